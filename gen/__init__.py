@@ -1,0 +1,1 @@
+"""Turns the tables under spec/ into C sources and reference pages."""

@@ -1,0 +1,16 @@
+/* The error convention outside the runtime: a function that can fail takes a weir_error last, and
+ * returns false or NULL once it has worded the cause there. */
+#pragma once
+
+#include <stdbool.h>
+
+struct weir_error {
+    char message[1024];
+};
+
+/* Both return false. The second ends the message with the text for errno. */
+__attribute__((format(printf, 2, 3))) bool weir_fail(struct weir_error *error, const char *format,
+                                                     ...);
+__attribute__((format(printf, 2, 3))) bool weir_fail_errno(struct weir_error *error,
+                                                           const char *format, ...);
+bool weir_fail_memory(struct weir_error *error);

@@ -1,0 +1,22 @@
+/* Numbers 64-bit keys in order of first sight, so that a vector can hold a value for each key.
+ * Start from zeros. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define WEIR_ABSENT SIZE_MAX
+
+struct weir_index {
+    struct weir_index_slot *slots;
+    size_t count, capacity;
+};
+
+/* The key's number, or WEIR_ABSENT. */
+size_t weir_index_find(const struct weir_index *index, uint64_t key);
+
+/* The key's number, which for a new key is the former count; WEIR_ABSENT if memory ran out. */
+size_t weir_index_add(struct weir_index *index, uint64_t key);
+
+void weir_index_free(struct weir_index *index);

@@ -1,0 +1,25 @@
+/* What every subcommand shares. */
+#pragma once
+
+#include "base/error.h"
+
+enum { WEIR_EXIT_ERROR = 1, WEIR_EXIT_USAGE = 2 };
+
+struct weir_command {
+    const char *name;
+    const char *arguments; /* as shown after the name in a usage line */
+    const char *summary;   /* one line */
+    const char *options;   /* lines of help, or NULL */
+    void (*more_help)(void);
+    /* argv[0] is "weir NAME", so that getopt_long words its complaints well. */
+    int (*main)(int argc, char **argv);
+};
+
+/* Prints the command's help on stdout and returns 0. */
+int weir_command_help(const struct weir_command *command);
+
+/* Reports bad usage and returns WEIR_EXIT_USAGE. `problem` is NULL if getopt has named it. */
+int weir_command_misused(const struct weir_command *command, const char *problem);
+
+/* Reports the error and returns WEIR_EXIT_ERROR. */
+int weir_command_failed(const struct weir_error *error);

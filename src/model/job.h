@@ -1,0 +1,26 @@
+/* What a log says about the job as a whole. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <time.h>
+
+struct weir_mount {
+    const char *path;
+    const char *type;
+};
+
+struct weir_job {
+    int64_t uid;
+    int64_t job_id;
+    int64_t ranks;
+    struct timespec start, end;
+    const char *command;
+    /* Lines of key=value. Weir writes lib_ver, weir_version, and:
+     *   weir_mpi=1         the ranks are MPI ranks; without it all processes are rank 0
+     *   weir_status=N      the command's exit status, 128+N for a signal; absent if unknown
+     *   weir_unfinished=1  the job was cut short */
+    const char *metadata;
+    const struct weir_mount *mounts;
+    size_t mount_count;
+};

@@ -1,0 +1,59 @@
+/* The counter schema: what modules exist and what their counters mean. The tables themselves are
+ * generated from spec/counters. */
+#pragma once
+
+#include "counters.h"
+
+#include <stdint.h>
+
+enum weir_type { WEIR_TYPE_INTEGER, WEIR_TYPE_REAL, WEIR_TYPE_TEXT };
+
+enum weir_unit {
+    WEIR_UNIT_COUNT,
+    WEIR_UNIT_BYTES,
+    WEIR_UNIT_RANK,
+    WEIR_UNIT_CODE,
+    WEIR_UNIT_ID,
+    WEIR_UNIT_SECONDS,
+    WEIR_UNIT_TIMESTAMP,
+    WEIR_UNIT_VARIANCE,
+    WEIR_UNIT_TEXT,
+};
+
+/* spec/counters/README.md defines these. */
+enum weir_rule {
+    WEIR_RULE_SUM,
+    WEIR_RULE_MAX,
+    WEIR_RULE_EARLIEST,
+    WEIR_RULE_ANY,
+    WEIR_RULE_PEAK,
+    WEIR_RULE_BESIDE,
+    WEIR_RULE_COMMON,
+    WEIR_RULE_COMMON_COUNT,
+    WEIR_RULE_SPREAD,
+};
+
+struct weir_counter {
+    const char *name;
+    const char *description;
+    enum weir_type type;
+    enum weir_unit unit;
+    enum weir_rule rule;
+    int16_t partner;   /* the counter that the rule names, or -1 */
+    int16_t cell_slot; /* where the runtime keeps it, or -1 */
+};
+
+struct weir_module {
+    enum weir_module_id id;
+    const char *name;
+    const char *prefix;
+    int slot;    /* in a Darshan 3.41 header, or -1 for a module of the trailer */
+    int version; /* of the records that Weir writes there */
+    int counter_count;
+    const struct weir_counter *counters;
+};
+
+extern const struct weir_module weir_modules[WEIR_MODULES];
+
+/* The index of the counter with this name, prefix left off, or -1. */
+int weir_module_find(const struct weir_module *module, const char *name);
