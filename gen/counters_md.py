@@ -1,0 +1,43 @@
+"""Usage: python -m gen.counters_md FILE. Writes the reference page of the counters."""
+
+import sys
+from pathlib import Path
+
+from gen.counters import SIZE_CLASSES, Module, Row, read_modules
+from gen.table import expand
+
+TABLES = Path(__file__).resolve().parent.parent / "spec" / "counters"
+
+INTRODUCTION = f"""\
+# Counters
+
+<!-- Written by `make docs` from spec/counters. Edit the tables there. -->
+
+`weir dump` prints these counters, each with its module's prefix. Braces stand for several names, as
+in a shell. A timestamp is in seconds since the job began. A value of -1 is unknown. The last column
+is the [rule](../spec/counters/README.md) that merges threads, processes and ranks.
+
+`$SIZES` stands for the size classes, in bytes, with K, M and G as powers of 1024:
+{", ".join(f"`{name}`" for name in expand(SIZE_CLASSES))}.
+"""
+
+
+def table_row(row: Row) -> str:
+    return f"| `{row.pattern}` | {row.unit} | {row.description} | {row.rule} |\n"
+
+
+def section(module: Module) -> str:
+    place = "the trailer" if module.slot < 0 else f"Darshan's module, version {module.version}"
+    return (
+        f"## {module.name}\n\n{module.description}\n\n"
+        f"Prefix `{module.prefix}`. Stored in {place}.\n\n"
+        "| Counter | Unit | Meaning | Merge |\n|---|---|---|---|\n"
+    ) + "".join(map(table_row, module.rows))
+
+
+def page() -> str:
+    return "\n".join([INTRODUCTION, *map(section, read_modules(TABLES))])
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(page(), encoding="utf-8")
