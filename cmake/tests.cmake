@@ -12,16 +12,19 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+if(WEIR_SANITIZE)
+  set(selection -m "not plain_build_only")
+endif()
 file(GLOB program_tests CONFIGURE_DEPENDS tests/test_*.py)
 foreach(source IN LISTS program_tests)
   get_filename_component(name ${source} NAME_WE)
-  # A file opts out of the sanitizer build with the `plain_build_only` marker.
-  file(STRINGS ${source} opts_out REGEX "^pytestmark = .*plain_build_only")
-  if(WEIR_SANITIZE AND opts_out)
+  # pytest fails on a file of which no test is selected.
+  file(STRINGS ${source} wholly_marked REGEX "^pytestmark = .*plain_build_only")
+  if(WEIR_SANITIZE AND wholly_marked)
     continue()
   endif()
   add_test(NAME program/${name}
-    COMMAND ${WEIR_PYTEST} ${source}
+    COMMAND ${WEIR_PYTEST} ${selection} ${source}
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(program/${name} PROPERTIES
     ENVIRONMENT TEST_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
