@@ -2,11 +2,7 @@
  * returns false or NULL once it has worded the cause there. */
 #pragma once
 
-#include <stdbool.h>
-
-struct weir_error {
-    char message[1024];
-};
+#include "weir/types.h"
 
 /* Both return false. The second ends the message with the text for errno. */
 __attribute__((format(printf, 2, 3))) bool weir_fail(struct weir_error *error, const char *format,

@@ -12,7 +12,8 @@ struct weir_index_slot {
 
 static struct weir_index_slot *slot_for(const struct weir_index *index, uint64_t key)
 {
-    /* Keys come from untrusted logs; salting with the table's address keeps them from clustering. */
+    /* Keys come from untrusted logs; salting with the table's address keeps them from clustering.
+     */
     size_t place = weir_hash_fold((uintptr_t)index->slots, key);
     for (;; place++) {
         struct weir_index_slot *slot = &index->slots[place & (index->capacity - 1)];

@@ -23,3 +23,13 @@ int weir_command_misused(const struct weir_command *command, const char *problem
 
 /* Reports the error and returns WEIR_EXIT_ERROR. */
 int weir_command_failed(const struct weir_error *error);
+
+/* Reports a failed write to stdout, unless its pipe was closed, and returns the exit status. */
+int weir_command_output_failed(int cause);
+
+/* Flushes stdout and returns the exit status: 0 if all of it was written. */
+int weir_command_flush(void);
+
+/* Each is defined in the file of its name. */
+extern const struct weir_command weir_run_command, weir_recover_command, weir_summary_command,
+    weir_dump_command;

@@ -1,12 +1,10 @@
 /* Bytes over time, for one rank and layer. */
 #pragma once
 
-#include <stdint.h>
+#include "weir/types.h"
 
 enum { WEIR_HEAT_BINS = 200 };
 #define WEIR_HEAT_FIRST_WIDTH 0.1 /* seconds */
-
-enum weir_direction { WEIR_READ, WEIR_WRITE, WEIR_DIRECTIONS };
 
 struct weir_heatmap {
     uint64_t id; /* of the name "heatmap:LAYER" */

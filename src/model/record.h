@@ -3,16 +3,7 @@
 
 #include "model/schema.h"
 
-#include <stdbool.h>
-#include <stddef.h>
-
-enum { WEIR_UNKNOWN = -1, WEIR_ALL_RANKS = -1, WEIR_COMMON_SLOTS = 4 };
-
-union weir_value {
-    int64_t integer;
-    double real;
-    const char *text;
-};
+enum { WEIR_COMMON_SLOTS = 4 };
 
 struct weir_record {
     const struct weir_module *module;

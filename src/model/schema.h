@@ -3,22 +3,7 @@
 #pragma once
 
 #include "counters.h"
-
-#include <stdint.h>
-
-enum weir_type { WEIR_TYPE_INTEGER, WEIR_TYPE_REAL, WEIR_TYPE_TEXT };
-
-enum weir_unit {
-    WEIR_UNIT_COUNT,
-    WEIR_UNIT_BYTES,
-    WEIR_UNIT_RANK,
-    WEIR_UNIT_CODE,
-    WEIR_UNIT_ID,
-    WEIR_UNIT_SECONDS,
-    WEIR_UNIT_TIMESTAMP,
-    WEIR_UNIT_VARIANCE,
-    WEIR_UNIT_TEXT,
-};
+#include "weir/types.h"
 
 /* spec/counters/README.md defines these. */
 enum weir_rule {

@@ -1,0 +1,49 @@
+/* Help, complaints and exit statuses, the same for every subcommand. */
+#include "cli/command.h"
+
+#include "weir/format.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+int weir_command_help(const struct weir_command *command)
+{
+    printf("Usage: weir %s %s\n\n%s\n", command->name, command->arguments, command->summary);
+    if (command->options)
+        printf("\nOptions:\n%s", command->options);
+    if (command->more_help)
+        command->more_help();
+    return weir_command_flush();
+}
+
+int weir_command_misused(const struct weir_command *command, const char *problem)
+{
+    if (problem)
+        fprintf(stderr, "weir %s: %s\n", command->name, problem);
+    fprintf(stderr, "Usage: weir %s %s\nTry 'weir help %s'.\n", command->name, command->arguments,
+            command->name);
+    return WEIR_EXIT_USAGE;
+}
+
+int weir_command_failed(const struct weir_error *error)
+{
+    char shown[WEIR_ESCAPE_GROWTH * sizeof error->message];
+    weir_escape(error->message, WEIR_ESCAPE_LINE, shown, sizeof shown);
+    fprintf(stderr, "weir: %s\n", shown);
+    return WEIR_EXIT_ERROR;
+}
+
+int weir_command_output_failed(int cause)
+{
+    /* EPIPE is seen only where SIGPIPE is ignored. The reader has all that it wanted. */
+    if (cause == EPIPE)
+        return 0;
+    fprintf(stderr, "weir: standard output: %s\n", strerror(cause));
+    return WEIR_EXIT_ERROR;
+}
+
+int weir_command_flush(void)
+{
+    return fflush(stdout) != 0 || ferror(stdout) ? weir_command_output_failed(errno) : 0;
+}
