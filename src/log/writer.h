@@ -12,7 +12,7 @@ struct weir_writer;
  * weir_writer_finish reports it. */
 struct weir_writer *weir_writer_new(struct weir_error *error);
 
-/* Call once for each id. */
+/* The first name given for an id is kept. */
 void weir_writer_add_name(struct weir_writer *writer, uint64_t id, const char *name);
 
 /* A module with a slot goes to the Darshan part, any other to the trailer. */

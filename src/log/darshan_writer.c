@@ -1,0 +1,82 @@
+/* Compresses the regions of the Darshan part and lays them out behind its header. */
+#include "log/darshan_writer.h"
+
+#include "model/schema.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A batch is eight times deflate's window, so little is lost by starting a stream for each. */
+enum { BATCH = 256 << 10, DEFLATE_LEVEL = 1 };
+
+static void store_batch(struct weir_darshan_writer *darshan, int region)
+{
+    struct weir_bytes *pending = &darshan->pending[region], *stored = &darshan->stored[region];
+    size_t size = pending->count;
+    pending->count = 0;
+    if (!darshan->compressor)
+        darshan->compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
+    if (!darshan->compressor) {
+        stored->failed = true;
+        return;
+    }
+    size_t bound = libdeflate_zlib_compress_bound(darshan->compressor, size);
+    uint8_t *room = weir_bytes_extend(stored, bound);
+    if (room)
+        stored->count -= bound - libdeflate_zlib_compress(darshan->compressor, pending->items, size,
+                                                          room, bound);
+}
+
+void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, const void *data,
+                             size_t size)
+{
+    if (darshan->pending[region].count >= BATCH)
+        store_batch(darshan, region);
+    weir_bytes_put(&darshan->pending[region], data, size);
+}
+
+static void store_header(struct weir_darshan_writer *darshan)
+{
+    struct weir_darshan_header header = {
+        .version = WEIR_DARSHAN_VERSION,
+        .magic = WEIR_DARSHAN_MAGIC,
+        .compression = WEIR_DARSHAN_ZLIB,
+        .names = {sizeof header + darshan->stored[WEIR_REGION_JOB].count,
+                  darshan->stored[WEIR_REGION_NAMES].count},
+    };
+    uint64_t offset = header.names.offset + header.names.length;
+    for (int slot = 0; slot < WEIR_DARSHAN_SLOTS; slot++) {
+        uint64_t length = darshan->stored[WEIR_REGION_SLOTS + slot].count;
+        header.modules[slot] = (struct weir_extent){length ? offset : 0, length};
+        offset += length;
+    }
+    for (const struct weir_module *each = weir_modules; each < weir_modules + WEIR_MODULES; each++)
+        if (each->slot >= 0 && header.modules[each->slot].length)
+            header.module_versions[each->slot] = (uint32_t)each->version;
+    weir_bytes_put(&darshan->stored[WEIR_REGION_HEADER], &header, sizeof header);
+}
+
+bool weir_darshan_writer_finish(struct weir_darshan_writer *darshan,
+                                const struct weir_darshan_job *job)
+{
+    weir_darshan_writer_put(darshan, WEIR_REGION_JOB, job,
+                            offsetof(struct weir_darshan_job, text) + strlen(job->text) + 1);
+    for (int region = 0; region < WEIR_REGIONS; region++)
+        if (darshan->pending[region].count)
+            store_batch(darshan, region);
+    store_header(darshan);
+    for (int region = 0; region < WEIR_REGIONS; region++)
+        if (darshan->pending[region].failed || darshan->stored[region].failed)
+            return false;
+    return true;
+}
+
+void weir_darshan_writer_free(struct weir_darshan_writer *darshan)
+{
+    for (int region = 0; region < WEIR_REGIONS; region++) {
+        free(darshan->pending[region].items);
+        free(darshan->stored[region].items);
+    }
+    libdeflate_free_compressor(darshan->compressor);
+}

@@ -1,0 +1,29 @@
+/* Builds the Darshan part in memory, compressing each region in batches as it grows. */
+#pragma once
+
+#include "log/darshan.h"
+#include "log/wire.h"
+
+/* Regions in the order of the file. A module's is WEIR_REGION_SLOTS plus its slot. */
+enum {
+    WEIR_REGION_HEADER,
+    WEIR_REGION_JOB,
+    WEIR_REGION_NAMES,
+    WEIR_REGION_SLOTS,
+    WEIR_REGIONS = WEIR_REGION_SLOTS + WEIR_DARSHAN_SLOTS,
+};
+
+/* Start from zeros. */
+struct weir_darshan_writer {
+    struct libdeflate_compressor *compressor;
+    struct weir_bytes pending[WEIR_REGIONS], stored[WEIR_REGIONS];
+};
+
+void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, const void *data,
+                             size_t size);
+
+/* Completes `stored`, which end to end is the Darshan part. False if memory ever ran out. */
+bool weir_darshan_writer_finish(struct weir_darshan_writer *darshan,
+                                const struct weir_darshan_job *job);
+
+void weir_darshan_writer_free(struct weir_darshan_writer *darshan);

@@ -1,0 +1,55 @@
+/* The names and columns of the trailer's tables, for writer and reader alike. */
+#include "log/trailer.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    struct weir_column columns[2];
+} text_tables[WEIR_TABLE_RECORDS] = {
+    [WEIR_TABLE_JOB] = {"job", {{"command", WEIR_AS_TEXT}, {"metadata", WEIR_AS_TEXT}}},
+    [WEIR_TABLE_MOUNT] = {"mount", {{"path", WEIR_AS_TEXT}, {"type", WEIR_AS_TEXT}}},
+    [WEIR_TABLE_NAME] = {"name", {{"id", WEIR_AS_WORD}, {"name", WEIR_AS_TEXT}}},
+};
+
+static const struct weir_column keys[WEIR_KEYS] = {
+    [WEIR_KEY_PROCESS] = {"process", WEIR_AS_VARINT},
+    [WEIR_KEY_ID] = {"id", WEIR_AS_WORD},
+    [WEIR_KEY_RANK] = {"rank", WEIR_AS_VARINT},
+};
+
+static const struct weir_module *module_of(int table)
+{
+    return &weir_modules[(table - WEIR_TABLE_RECORDS) % WEIR_MODULES];
+}
+
+void weir_table_name(int table, char name[WEIR_LONGEST_TABLE_NAME])
+{
+    snprintf(name, WEIR_LONGEST_TABLE_NAME, "%s%s",
+             table < WEIR_TABLE_RECORDS ? text_tables[table].name : module_of(table)->name,
+             table < WEIR_TABLE_DETAIL ? "" : ".detail");
+}
+
+static enum weir_encoding encoding_of(const struct weir_counter *counter)
+{
+    if (counter->type == WEIR_TYPE_INTEGER)
+        return counter->unit == WEIR_UNIT_ID ? WEIR_AS_WORD : WEIR_AS_VARINT;
+    return counter->type == WEIR_TYPE_REAL ? WEIR_AS_DOUBLE : WEIR_AS_TEXT;
+}
+
+void weir_table_layout(int table, struct weir_layout *layout)
+{
+    struct weir_column *next = layout->columns;
+    if (table < WEIR_TABLE_RECORDS) {
+        *next++ = text_tables[table].columns[0];
+        *next++ = text_tables[table].columns[1];
+    } else {
+        const struct weir_module *module = module_of(table);
+        for (int i = table < WEIR_TABLE_DETAIL ? WEIR_KEY_ID : WEIR_KEY_PROCESS; i < WEIR_KEYS; i++)
+            *next++ = keys[i];
+        for (int i = 0; i < module->counter_count; i++)
+            *next++ =
+                (struct weir_column){module->counters[i].name, encoding_of(&module->counters[i])};
+    }
+    layout->column_count = (int)(next - layout->columns);
+}

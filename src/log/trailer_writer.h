@@ -1,0 +1,25 @@
+/* Builds a trailer in memory, compressing each row group as it fills. */
+#pragma once
+
+#include "log/trailer.h"
+#include "log/wire.h"
+
+struct weir_trailer_writer;
+
+/* NULL if memory ran out. */
+struct weir_trailer_writer *weir_trailer_writer_new(void);
+
+/* Adds a table, or gives NULL if memory ran out. */
+struct weir_table_writer *weir_trailer_writer_table(struct weir_trailer_writer *trailer,
+                                                    const char *name,
+                                                    const struct weir_layout *layout);
+
+/* `row` has a value for each column. A failure is reported when the trailer is finished. */
+void weir_table_writer_add(struct weir_table_writer *table, const union weir_value *row);
+
+/* The whole trailer, to follow a Darshan part of this length and checksum, or NULL. */
+const struct weir_bytes *weir_trailer_writer_finish(struct weir_trailer_writer *trailer,
+                                                    uint64_t darshan_length, uint32_t darshan_crc,
+                                                    struct weir_error *error);
+
+void weir_trailer_writer_free(struct weir_trailer_writer *trailer);
