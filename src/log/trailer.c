@@ -18,7 +18,7 @@ static const struct weir_column keys[WEIR_KEYS] = {
     [WEIR_KEY_RANK] = {"rank", WEIR_AS_VARINT},
 };
 
-static const struct weir_module *module_of(int table)
+const struct weir_module *weir_table_module(int table)
 {
     return &weir_modules[(table - WEIR_TABLE_RECORDS) % WEIR_MODULES];
 }
@@ -26,7 +26,7 @@ static const struct weir_module *module_of(int table)
 void weir_table_name(int table, char name[WEIR_LONGEST_TABLE_NAME])
 {
     snprintf(name, WEIR_LONGEST_TABLE_NAME, "%s%s",
-             table < WEIR_TABLE_RECORDS ? text_tables[table].name : module_of(table)->name,
+             table < WEIR_TABLE_RECORDS ? text_tables[table].name : weir_table_module(table)->name,
              table < WEIR_TABLE_DETAIL ? "" : ".detail");
 }
 
@@ -43,10 +43,12 @@ void weir_table_layout(int table, struct weir_layout *layout)
     if (table < WEIR_TABLE_RECORDS) {
         *next++ = text_tables[table].columns[0];
         *next++ = text_tables[table].columns[1];
+        layout->key_count = 2;
     } else {
-        const struct weir_module *module = module_of(table);
+        const struct weir_module *module = weir_table_module(table);
         for (int i = table < WEIR_TABLE_DETAIL ? WEIR_KEY_ID : WEIR_KEY_PROCESS; i < WEIR_KEYS; i++)
             *next++ = keys[i];
+        layout->key_count = (int)(next - layout->columns);
         for (int i = 0; i < module->counter_count; i++)
             *next++ =
                 (struct weir_column){module->counters[i].name, encoding_of(&module->counters[i])};

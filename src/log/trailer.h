@@ -54,8 +54,12 @@ enum { WEIR_MOST_COLUMNS = WEIR_KEYS + WEIR_MOST_COUNTERS, WEIR_LONGEST_TABLE_NA
 
 struct weir_layout {
     int column_count;
+    int key_count; /* the first columns, without which a row means nothing */
     struct weir_column columns[WEIR_MOST_COLUMNS];
 };
 
 void weir_table_name(int table, char name[WEIR_LONGEST_TABLE_NAME]);
 void weir_table_layout(int table, struct weir_layout *layout);
+
+/* The module of a table of records or of detail. */
+const struct weir_module *weir_table_module(int table);

@@ -1,0 +1,16 @@
+/* Streams the rows of one table of the trailer, in the columns that this release knows. */
+#pragma once
+
+#include "log/trailer_reader.h"
+
+struct weir_table_reader;
+
+/* `table` is one of WEIR_TABLES. If the log has no such table, there are no rows. */
+struct weir_table_reader *weir_table_reader_open(const struct weir_trailer *trailer, int table,
+                                                 struct weir_error *error);
+
+/* Fills a value for each column of the table's layout. Text lasts until the next call. */
+enum weir_step weir_table_reader_next(struct weir_table_reader *reader, union weir_value *row,
+                                      struct weir_error *error);
+
+void weir_table_reader_close(struct weir_table_reader *reader);

@@ -1,0 +1,122 @@
+/* The text of an open log: command, metadata, mounts and names, and look-ups in them. */
+#include "log/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *text_at(const struct weir_log *log, size_t offset)
+{
+    return (const char *)log->texts.items + offset;
+}
+
+size_t weir_log_keep(struct weir_log *log, const char *text, size_t length)
+{
+    uint8_t *copy = weir_bytes_extend(&log->texts, length + 1);
+    if (!copy)
+        return 0;
+    memcpy(copy, text, length);
+    return (size_t)(copy - log->texts.items);
+}
+
+static void add_pair(struct weir_log *log, struct weir_pairs *pairs, const char *key,
+                     size_t key_length, const char *value, size_t value_length)
+{
+    struct weir_pair *pair = weir_vector_add(pairs, 1);
+    if (!pair) {
+        log->texts.failed = true;
+        return;
+    }
+    pair->key_length = key_length;
+    pair->key = weir_log_keep(log, key, key_length);
+    pair->value = weir_log_keep(log, value, value_length);
+}
+
+void weir_log_add_mount(struct weir_log *log, const char *path, const char *type)
+{
+    add_pair(log, &log->mounts, path, strlen(path), type, strlen(type));
+}
+
+void weir_log_add_metadata(struct weir_log *log, const char *lines)
+{
+    for (const char *end; *lines; lines = end + (*end == '\n')) {
+        end = strchrnul(lines, '\n');
+        const char *equals = memchr(lines, '=', (size_t)(end - lines));
+        if (equals)
+            add_pair(log, &log->metadata, lines, (size_t)(equals - lines), equals + 1,
+                     (size_t)(end - equals - 1));
+    }
+}
+
+size_t *weir_log_name_place(struct weir_log *log, uint64_t id)
+{
+    size_t number = weir_index_add(&log->ids, id);
+    if (number < log->names.count)
+        return &log->names.items[number];
+    size_t *place = number == log->names.count ? weir_vector_add(&log->names, 1) : NULL;
+    log->texts.failed |= !place;
+    return place;
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    const struct weir_pair *a = left, *b = right;
+    if (a->key_length != b->key_length)
+        return a->key_length > b->key_length ? -1 : 1;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+void weir_log_sort_mounts(struct weir_log *log)
+{
+    if (log->mounts.count)
+        qsort(log->mounts.items, log->mounts.count, sizeof *log->mounts.items, longest_first);
+}
+
+const char *weir_log_command(const struct weir_log *log)
+{
+    return text_at(log, log->command);
+}
+
+const char *weir_log_metadata_key(const struct weir_log *log, size_t index)
+{
+    return index < log->metadata.count ? text_at(log, log->metadata.items[index].key) : NULL;
+}
+
+const char *weir_log_metadata_value(const struct weir_log *log, size_t index)
+{
+    return index < log->metadata.count ? text_at(log, log->metadata.items[index].value) : NULL;
+}
+
+const char *weir_log_mount_path(const struct weir_log *log, size_t index)
+{
+    return index < log->mounts.count ? text_at(log, log->mounts.items[index].key) : NULL;
+}
+
+const char *weir_log_mount_type(const struct weir_log *log, size_t index)
+{
+    return index < log->mounts.count ? text_at(log, log->mounts.items[index].value) : NULL;
+}
+
+const char *weir_log_find_metadata(const struct weir_log *log, const char *key)
+{
+    for (size_t i = 0; i < log->metadata.count; i++)
+        if (strcmp(text_at(log, log->metadata.items[i].key), key) == 0)
+            return weir_log_metadata_value(log, i);
+    return NULL;
+}
+
+const char *weir_log_find_name(const struct weir_log *log, uint64_t id)
+{
+    size_t number = weir_index_find(&log->ids, id);
+    return number == WEIR_ABSENT ? NULL : text_at(log, log->names.items[number]);
+}
+
+size_t weir_log_find_mount(const struct weir_log *log, const char *name)
+{
+    size_t index = 0;
+    for (; index < log->mounts.count; index++) {
+        const struct weir_pair *mount = &log->mounts.items[index];
+        if (strncmp(name, text_at(log, mount->key), mount->key_length) == 0)
+            break;
+    }
+    return index;
+}

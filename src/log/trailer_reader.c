@@ -1,0 +1,171 @@
+/* Finds the trailer, checks it and reads its index and blocks. */
+#include "log/trailer_reader.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+#define PART "the trailer"
+
+enum { MOST_TABLES = 4096 };
+
+bool weir_trailer_damaged(const struct weir_trailer *trailer, const char *cause,
+                          struct weir_error *error)
+{
+    return weir_source_damaged(trailer->source, PART, cause, error);
+}
+
+static bool is_sound(const struct weir_block *block, uint64_t end)
+{
+    return block->offset <= end && block->size <= end - block->offset &&
+           block->raw_size <= WEIR_TRAILER_LARGEST_BLOCK && block->rows <= block->raw_size &&
+           block->size <= ZSTD_compressBound(block->raw_size);
+}
+
+static bool unpack(const struct weir_trailer *trailer, const struct weir_block *block,
+                   const uint8_t *stored, uint8_t *raw, struct weir_error *error)
+{
+    if (libdeflate_crc32(0, stored, block->size) != block->crc)
+        return weir_trailer_damaged(trailer, "wrong checksum", error);
+    size_t size = ZSTD_decompress(raw, block->raw_size, stored, block->size);
+    if (ZSTD_isError(size))
+        return weir_trailer_damaged(trailer, ZSTD_getErrorName(size), error);
+    return size == block->raw_size || weir_trailer_damaged(trailer, "a block is short", error);
+}
+
+bool weir_trailer_load(const struct weir_trailer *trailer, const struct weir_block *block,
+                       struct weir_bytes *raw, struct weir_error *error)
+{
+    /* The stored bytes borrow the room behind the raw ones. */
+    raw->count = 0;
+    uint8_t *room = weir_bytes_extend(raw, block->raw_size + block->size);
+    if (!room)
+        return weir_source_no_memory(trailer->source, error);
+    raw->count = block->raw_size;
+    return weir_source_read(trailer->source, trailer->footer.darshan_length + block->offset,
+                            block->size, room + block->raw_size, error) &&
+           unpack(trailer, block, room + block->raw_size, room, error);
+}
+
+struct weir_block weir_trailer_next_group(struct weir_scan *groups)
+{
+    struct weir_scan entry = weir_scan_part(groups);
+    struct weir_block block;
+    block.offset = weir_scan_varint(&entry);
+    block.size = weir_scan_varint(&entry);
+    block.raw_size = weir_scan_varint(&entry);
+    block.crc = weir_scan_varint(&entry);
+    block.rows = weir_scan_varint(&entry);
+    groups->failed |= entry.failed;
+    return block;
+}
+
+static int identify(const char *name)
+{
+    for (int table = 0; table < WEIR_TABLES; table++) {
+        char known[WEIR_LONGEST_TABLE_NAME];
+        weir_table_name(table, known);
+        if (strcmp(name, known) == 0)
+            return table;
+    }
+    return -1;
+}
+
+/* Groups must fit in `room` together, so that no log can have one block read over and over. */
+static bool parse_table(struct weir_scan entry, uint64_t end, uint64_t *room,
+                        struct weir_stored_table *table)
+{
+    table->name = weir_scan_text(&entry);
+    table->known_as = identify(table->name);
+    table->columns = weir_scan_part(&entry);
+    table->groups = weir_scan_part(&entry);
+    for (struct weir_scan groups = table->groups; groups.left;) {
+        struct weir_block block = weir_trailer_next_group(&groups);
+        if (groups.failed || !is_sound(&block, end) || block.size > *room)
+            return false;
+        *room -= block.size;
+        table->size += block.size;
+    }
+    return !entry.failed;
+}
+
+static bool parse_index(struct weir_trailer *trailer, struct weir_error *error)
+{
+    uint64_t end = trailer->footer.index_offset, room = end;
+    for (struct weir_scan index = {trailer->index.items, trailer->index.count, false};
+         index.left;) {
+        struct weir_stored_table *table = weir_vector_add(&trailer->tables, 1);
+        if (!table)
+            return weir_source_no_memory(trailer->source, error);
+        if (trailer->tables.count > MOST_TABLES ||
+            !parse_table(weir_scan_part(&index), end, &room, table))
+            return weir_trailer_damaged(trailer, "its index makes no sense", error);
+    }
+    for (size_t i = 0; i < trailer->tables.count; i++) {
+        const struct weir_stored_table *table = &trailer->tables.items[i];
+        if (table->known_as < 0)
+            continue;
+        if (trailer->known[table->known_as])
+            return weir_trailer_damaged(trailer, "a table is listed twice", error);
+        trailer->known[table->known_as] = table;
+    }
+    return true;
+}
+
+static bool read_footer(struct weir_trailer *trailer, uint64_t darshan_length,
+                        struct weir_error *error)
+{
+    const struct weir_source *source = trailer->source;
+    struct weir_footer *footer = &trailer->footer;
+    if (source->size - darshan_length >= sizeof *footer &&
+        !weir_source_read(source, source->size - sizeof *footer, sizeof *footer, footer, error))
+        return false;
+    if (memcmp(footer->magic, WEIR_TRAILER_MAGIC, sizeof footer->magic) != 0)
+        return weir_trailer_damaged(trailer, "its end is missing, as if the log was cut short",
+                                    error);
+    if (footer->crc != libdeflate_crc32(0, footer, offsetof(struct weir_footer, crc)))
+        return weir_trailer_damaged(trailer, "wrong checksum", error);
+    if (footer->version != WEIR_TRAILER_VERSION)
+        return weir_fail(error, "%s: trailer version %u needs a newer release of Weir",
+                         source->path, footer->version);
+    return footer->darshan_length == darshan_length ||
+           weir_source_damaged(source, "the header", "it disagrees with the trailer", error);
+}
+
+bool weir_trailer_open(struct weir_trailer *trailer, const struct weir_source *source,
+                       uint64_t darshan_length, struct weir_error *error)
+{
+    const struct weir_footer *footer = &trailer->footer;
+    trailer->source = source;
+    if (!read_footer(trailer, darshan_length, error))
+        return false;
+    uint64_t end = source->size - darshan_length - sizeof *footer;
+    struct weir_block index = {footer->index_offset, footer->index_size, footer->index_raw_size,
+                               footer->index_crc, 0};
+    if (!is_sound(&index, end) || index.offset + index.size != end)
+        return weir_trailer_damaged(trailer, "its length is wrong", error);
+    return weir_source_check(source, 0, darshan_length, footer->darshan_crc, "the Darshan part",
+                             error) &&
+           weir_trailer_load(trailer, &index, &trailer->index, error) &&
+           parse_index(trailer, error);
+}
+
+bool weir_trailer_verify(const struct weir_trailer *trailer, struct weir_error *error)
+{
+    for (size_t i = 0; i < trailer->tables.count; i++) {
+        for (struct weir_scan groups = trailer->tables.items[i].groups; groups.left;) {
+            struct weir_block block = weir_trailer_next_group(&groups);
+            if (!weir_source_check(trailer->source, trailer->footer.darshan_length + block.offset,
+                                   block.size, block.crc, PART, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+void weir_trailer_close(struct weir_trailer *trailer)
+{
+    free(trailer->index.items);
+    free(trailer->tables.items);
+}
