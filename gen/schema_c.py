@@ -12,6 +12,17 @@ def enum(names: list[str], tag: str = "") -> str:
     return f"enum {tag} {{\n" + "".join(f"    {name},\n" for name in names) + "};\n"
 
 
+def cell_sizes(modules: list[Module]) -> str:
+    """What follows each live module's cell header: slots, and a tally for each `common` row."""
+    sizes = [
+        f"[WEIR_{module.symbol}] = CELL_{module.symbol}_SLOTS * sizeof(int64_t) + "
+        f"{sum(row.rule == 'common' for row in module.rows)} * sizeof(struct weir_tally)"
+        for module in modules
+        if module.live
+    ]
+    return f"#define WEIR_CELL_SIZES {{{', '.join(sizes)}}}\n"
+
+
 def header(modules: list[Module]) -> str:
     ids = [f"WEIR_{module.symbol}" for module in modules]
     parts = ["#pragma once\n", enum([*ids, "WEIR_MODULES"], "weir_module_id")]
@@ -22,7 +33,7 @@ def header(modules: list[Module]) -> str:
             slots = [f"CELL_{module.symbol}_{each.name}" for each in live_counters(module)]
             parts.append(enum([*slots, f"CELL_{module.symbol}_SLOTS"]))
     most = max(len(module.counters) for module in modules)
-    return "\n".join([*parts, enum([f"WEIR_MOST_COUNTERS = {most}"])])
+    return "\n".join([*parts, cell_sizes(modules), enum([f"WEIR_MOST_COUNTERS = {most}"])])
 
 
 def counter_entry(module: Module, counter: Counter) -> str:

@@ -1,0 +1,21 @@
+# libweir.so, which lives inside the profiled program and links to libc alone.
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/runtime/*.c src/layers/*.c)
+add_library(runtime SHARED ${runtime_sources} ${wrapper_sources} ${GENERATED}/calls.c
+                           src/model/settings.c src/model/usage.c)
+add_dependencies(runtime generated)
+set_target_properties(runtime PROPERTIES OUTPUT_NAME weir INSTALL_RPATH "" SKIP_BUILD_RPATH ON
+                                         LINK_DEPENDS ${GENERATED}/versions.map)
+
+# A sanitizer's own runtime cannot be preloaded beneath us, so undefined behaviour traps instead.
+if(WEIR_SANITIZE)
+  target_compile_options(runtime PRIVATE -fno-sanitize=address -fsanitize-undefined-trap-on-error)
+  set_target_properties(runtime PROPERTIES LINK_OPTIONS "")
+endif()
+
+# Cancellation and C++ exceptions unwind through the wrappers. Binding everything at load keeps the
+# loader out of signal handlers.
+target_compile_options(runtime PRIVATE -U_FORTIFY_SOURCE -fasynchronous-unwind-tables
+                                       -ftls-model=initial-exec -fno-plt)
+target_link_options(runtime PRIVATE LINKER:--version-script=${GENERATED}/versions.map
+                    LINKER:--as-needed,--no-undefined,-z,now,-z,nodelete)
+install(TARGETS runtime DESTINATION lib)

@@ -1,0 +1,128 @@
+"""Writes the wrappers: each fills an event, forwards the call, and hands the event to a hook."""
+
+import re
+
+from gen.calls import Call, Table
+from gen.table import c_string
+
+
+def fixed_types(call: Call) -> list[str]:
+    return [parameter.type for parameter in call.parameters if not parameter.variadic]
+
+
+def is_variadic(call: Call) -> bool:
+    return call.takes_format or any(parameter.variadic for parameter in call.parameters)
+
+
+def parameter_list(call: Call) -> str:
+    named = [f"{kind} a{place}" for place, kind in enumerate(fixed_types(call))]
+    return ", ".join(named + ["..."] * is_variadic(call)) or "void"
+
+
+def variadic_lines(call: Call) -> list[str]:
+    """Both supported ABIs let a wrapper fetch an optional argument that was not passed."""
+    if not is_variadic(call):
+        return []
+    lines = ["va_list rest;", f"va_start(rest, a{len(fixed_types(call)) - 1});"]
+    for place, parameter in enumerate(call.parameters):
+        if parameter.variadic:
+            lines.append(f"{parameter.type} a{place} = va_arg(rest, {parameter.type});")
+    return lines
+
+
+def target_of(call: Call, by_name: dict[str, Call]) -> Call:
+    """The function that does the work: the call's own namesake, unless it goes `via` another."""
+    if call.takes_format:
+        return by_name[re.sub(r"(f|d)?w?(print|scan)f", r"v\g<0>", call.name)]
+    return by_name[call.via] if call.via else call
+
+
+def argument_list(call: Call, target: Call) -> str:
+    if call.via:
+        return ", ".join(f"event.{parameter.role}" for parameter in target.parameters)
+    arguments = [
+        f"event.{parameter.role}" if parameter.replaceable else f"a{place}"
+        for place, parameter in enumerate(call.parameters)
+    ]
+    return ", ".join(arguments + ["rest"] * call.takes_format)
+
+
+def real_function(call: Call, target: Call, by_name: dict[str, Call]) -> str:
+    """A program that probes for a large-count function finds Weir's, even if its MPI has none."""
+    classic = by_name.get(call.name.removesuffix("_c"), call)
+    roles = [parameter.role for parameter in call.parameters]
+    if classic is call or "count" not in roles:
+        return f"weir_real(CALL_{target.symbol})"
+    return f"weir_real_wide(CALL_{call.symbol}, CALL_{classic.symbol}, a{roles.index('count')})"
+
+
+def event_fields(call: Call) -> str:
+    fields = {"call.id": f"CALL_{call.symbol}"} | call.constants
+    for place, parameter in enumerate(call.parameters):
+        if parameter.role != "_":
+            fields[parameter.role] = f"a{place}"
+    return ", ".join(f".{name} = {value}" for name, value in fields.items())
+
+
+def body(call: Call, by_name: dict[str, Call]) -> list[str]:
+    target = target_of(call, by_name)
+    returns = call.result != "void"
+    forward = f"real({argument_list(call, target)});"
+    begin = f"weir_{call.event}_begin(&event)" if call.begins else "true"
+    end = f"if (watched) weir_{call.hook}(&event, {'(intptr_t)result' if returns else 0});"
+    return [
+        *variadic_lines(call),
+        f"{target.result} (*real)({parameter_list(target)}) =",
+        f"    {real_function(call, target, by_name)};",
+        f"struct weir_{call.event} event = {{{event_fields(call)}}};",
+        f"bool watched = {begin};" if call.hook else f"{begin};",
+        f"{call.result} result = {forward}" if returns else forward,
+        *["va_end(rest);"] * is_variadic(call),
+        *[end] * bool(call.hook),
+        *["return result;"] * returns,
+    ]
+
+
+def wrapper(call: Call, by_name: dict[str, Call]) -> str:
+    """The C name differs from the exported one, so that no header's macro or prototype applies."""
+    name = f"weir_wrap_{call.symbol}"
+    head = f"{call.result} {name}({parameter_list(call)})"
+    statements = "".join(f"    {line}\n" for line in body(call, by_name))
+    if not call.version:
+        return f'WEIR_EXPORT {head} __asm__("{call.name}");\n{head}\n{{\n{statements}}}\n'
+    return (
+        f"#ifdef __{call.machine}__\nWEIR_EXPORT {head}\n{{\n{statements}}}\n"
+        f'__asm__(".symver {name}, {call.name}@{call.version}");\n#endif\n'
+    )
+
+
+def source(table: Table) -> str:
+    by_name = {call.name: call for call in table.calls}
+    headers = [*(f'"{header}"' for header in [*table.headers, "runtime/symbols.h"]), "<stdarg.h>"]
+    includes = "".join(f"#include {header}\n" for header in headers)
+    return "\n".join([includes, *(wrapper(call, by_name) for call in table.calls)])
+
+
+def ids_header(calls: list[Call], layout: int) -> str:
+    ids = "".join(f"    CALL_{call.symbol},\n" for call in calls)
+    return (
+        f"#pragma once\n\n#define WEIR_LAYOUT_ID {layout:#x}\n\n"
+        f"enum weir_call_id {{\n    CALL_NONE,\n{ids}    WEIR_CALLS,\n}};\n\n"
+        "struct weir_call_name {\n    const char *name, *version;\n};\n\n"
+        "extern const struct weir_call_name weir_call_names[WEIR_CALLS];\n"
+    )
+
+
+def names_source(calls: list[Call]) -> str:
+    rows = "".join(
+        f"    [CALL_{call.symbol}] = {{{c_string(call.name)}, "
+        f"{c_string(call.version.lstrip('@')) if call.version else 0}}},\n"
+        for call in calls
+    )
+    table = "const struct weir_call_name weir_call_names[WEIR_CALLS]"
+    return f'#include "calls.h"\n\n{table} = {{\n{rows}}};\n'
+
+
+def version_script(calls: list[Call]) -> str:
+    first, *rest = sorted({call.version.lstrip("@") for call in calls if call.version})
+    return f"{first} {{ local: weir_wrap_*; }};\n" + "".join(f"{each} {{}};\n" for each in rest)

@@ -1,0 +1,65 @@
+/* Calls that move data through a descriptor. */
+#pragma once
+
+#include "runtime/descriptors.h"
+
+#include <sys/uio.h>
+
+#pragma GCC visibility push(hidden)
+
+enum { WEIR_AT_POSITION = -1 };
+
+struct weir_transfer {
+    struct weir_call call;
+    int fd;
+    int vector_count; /* if not 0, `buffer` is an array of iovec */
+    const void *buffer;
+    int64_t offset;
+    int flags; /* of preadv2 and pwritev2 */
+};
+
+/* A transfer between two descriptors, inside the kernel. */
+struct weir_copy {
+    struct weir_call call;
+    int from, to;
+    const int64_t *from_offset, *to_offset; /* NULL for the descriptor's position */
+    bool unmetered;                    /* the kernel leaves it out of /proc/PID/io */
+};
+
+/* One finished access. */
+struct weir_access {
+    enum weir_direction direction;
+    int64_t offset, size;
+    uintptr_t addresses; /* all its buffers' addresses, or-ed together */
+};
+
+WEIR_INLINE bool weir_posix_begin(struct weir_call *call, int fd)
+{
+    struct weir_thread *thread = weir_thread_self();
+    if (weir_likely(thread))
+        weir_call_begin(call, &thread->system, weir_descriptor_peek_name(thread, fd));
+    return thread;
+}
+
+WEIR_INLINE bool weir_transfer_begin(struct weir_transfer *event)
+{
+    return weir_posix_begin(&event->call, event->fd);
+}
+
+WEIR_INLINE bool weir_copy_begin(struct weir_copy *event)
+{
+    return weir_posix_begin(&event->call, event->to);
+}
+
+void weir_posix_read(struct weir_transfer *event, intptr_t result);
+void weir_posix_write(struct weir_transfer *event, intptr_t result);
+void weir_posix_copy(struct weir_copy *event, intptr_t result);
+
+/* Counts an access that ran in the background from call->start to call->end. `name` is identified,
+ * and may stand for pipes or devices. */
+void weir_posix_count_background(struct weir_thread *thread, struct weir_name *name,
+                                 const struct weir_call *call, const struct weir_access *access);
+
+uintptr_t weir_posix_vector_addresses(const struct iovec *vector, int count);
+
+#pragma GCC visibility pop

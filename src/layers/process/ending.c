@@ -1,0 +1,68 @@
+/* Notes how this process image ends. Counting goes on afterwards, and nothing is freed. */
+#include "layers/process/life.h"
+
+#include "base/syscall.h"
+#include "model/usage.h"
+
+#include <stdlib.h>
+
+static void note_end(enum weir_ending ending, int status)
+{
+    struct weir_image *image = weir_process.image;
+    struct rusage usage;
+    if (weir_syscall(SYS_getrusage, RUSAGE_SELF, &usage) == 0)
+        image->usage = weir_usage_from(&usage);
+    image->kernel = weir_kernel_io_read("/proc/self/io");
+    image->status = status & 0xff;
+    image->end = weir_now();
+    __atomic_store_n(&image->ending, ending, __ATOMIC_RELEASE);
+}
+
+/* Not so in a vfork child, which has its parent's spool. */
+static bool is_own_image(void)
+{
+    return weir_syscall(SYS_getpid) == weir_process.image->pid;
+}
+
+void weir_exit_begin(const struct weir_exit *event)
+{
+    if (weir_process_start() && is_own_image())
+        note_end(WEIR_EXITED, event->status);
+}
+
+static void note_exit(int status, void *unused)
+{
+    (void)unused;
+    weir_exit_begin(&(struct weir_exit){.status = status});
+}
+
+/* Registered this early, the handler runs after every destructor. */
+__attribute__((constructor)) static void on_load(void)
+{
+    on_exit(note_exit, NULL);
+}
+
+bool weir_exec_begin(struct weir_exec *event)
+{
+    if (!weir_process_start())
+        return false;
+    const char *program = event->program;
+    if ((!program || !*program) && event->words)
+        program = event->words[0];
+    event->launch = weir_life_note_launch((pid_t)weir_syscall(SYS_getpid), weir_now(),
+                                          program ? program : "", event->environment);
+    if (is_own_image())
+        note_end(WEIR_REPLACED, 0);
+    return true;
+}
+
+void weir_life_exec_failed(struct weir_exec *event, intptr_t result)
+{
+    (void)result;
+    if (event->launch)
+        event->launch->block.flags |= WEIR_LAUNCH_FAILED;
+    if (is_own_image()) {
+        weir_process.image->ending = WEIR_STILL_RUNNING;
+        weir_process.image->kernel.known = false;
+    }
+}

@@ -1,0 +1,244 @@
+/* The layout of a spool: the file that one process image counts into, and the collector reads.
+ *
+ * A spool is a run of chunks, each mapped separately and filled with blocks. A block's size is
+ * written first and its kind last, so a kill at any moment leaves zeros, or a block of no kind.
+ * Pointers are the process's own; each chunk says where it was mapped. Times are clock ticks. */
+#pragma once
+
+#include "model/heatmap.h"
+#include "model/schema.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+/* CYCLES:ORIGIN:TICKS_PER_SECOND:FOLDER, from weir run to every process of the job. */
+#define WEIR_JOB_VARIABLE "WEIR_JOB"
+#define WEIR_SPOOL_MAGIC "weirspl1"
+
+enum { WEIR_BLOCK_ALIGNMENT = 16, WEIR_CACHE_LINE = 64 };
+
+enum weir_block_kind {
+    WEIR_BLOCK_UNFINISHED,
+    WEIR_BLOCK_CHUNK,
+    WEIR_BLOCK_IMAGE,
+    WEIR_BLOCK_COMMAND,
+    WEIR_BLOCK_THREAD,
+    WEIR_BLOCK_NAME,
+    WEIR_BLOCK_CELL,
+    WEIR_BLOCK_TALLY,
+    WEIR_BLOCK_LAUNCH,
+    WEIR_BLOCK_DEATH,
+    /* The collector passes over the rest. */
+    WEIR_BLOCK_WORKSPACE,
+    WEIR_BLOCK_ALIAS,
+    WEIR_BLOCK_HANDLE,
+};
+
+struct weir_block {
+    uint32_t size;
+    uint8_t kind;
+    uint8_t module; /* of a cell */
+    uint16_t flags;
+};
+
+struct weir_chunk {
+    struct weir_block block;
+    char magic[8];
+    uint64_t layout; /* WEIR_LAYOUT_ID of the build that wrote it */
+    char *address;
+    size_t size, used;
+};
+
+struct weir_usage {
+    bool known;
+    int64_t user_us, system_us, peak_bytes;
+};
+
+/* The kernel's totals for a process and the children it has waited for. */
+struct weir_kernel_io {
+    bool known;
+    int64_t passed[WEIR_DIRECTIONS]; /* through read and write calls of any kind */
+    int64_t stored[WEIR_DIRECTIONS]; /* to and from storage */
+};
+
+enum weir_ending { WEIR_STILL_RUNNING, WEIR_EXITED, WEIR_REPLACED };
+
+/* Ways around the wrappers that the process was seen to take. */
+enum { WEIR_BYPASS_URING = 1, WEIR_BYPASS_AIO = 2, WEIR_BYPASS_UNKNOWN_MPI = 4 };
+
+/* One program in one process: exec starts another image, with a spool of its own. */
+struct weir_image {
+    struct weir_block block;
+    int32_t pid, parent_pid;
+    int32_t rank, ranks; /* ranks is 0 outside MPI */
+    int32_t ending, status;
+    uint32_t bypasses;
+    uint32_t threads;
+    bool aborted;
+    uint64_t start, end;
+    int64_t folded_calls, lost_calls;
+    int64_t memory_alignment;
+    struct weir_usage usage;
+    struct weir_kernel_io kernel;
+};
+
+struct weir_command_block {
+    struct weir_block block;
+    char text[];
+};
+
+enum { WEIR_LAUNCH_FAILED = 1, WEIR_LAUNCH_UNPROFILED = 2 /* its environment lacked Weir */ };
+
+/* A new process, or a new program in a process. The program is empty after a plain fork. */
+struct weir_launch {
+    struct weir_block block;
+    int32_t pid;
+    uint64_t time;
+    char program[];
+};
+
+/* What a parent learned by waiting. */
+struct weir_death {
+    struct weir_block block;
+    int32_t pid, wait_status;
+    uint64_t time;
+    struct weir_usage usage;
+};
+
+/* A block that the runtime finds by a hash of its key. */
+struct weir_entry {
+    struct weir_block block;
+    uint64_t hash;
+    struct weir_entry *children[4];
+};
+
+enum {
+    WEIR_NAME_SYSTEM = 1,     /* its files fold by default */
+    WEIR_NAME_OPAQUE = 2,     /* so do its directories: /proc and /sys */
+    WEIR_NAME_FOLDED = 4,     /* stands for many files of its parent */
+    WEIR_NAME_PIPES = 8,      /* stands for all pipes and sockets */
+    WEIR_NAME_DEVICES = 16,   /* stands for all terminals and other character devices */
+    WEIR_NAME_STANDARD = 32,  /* a standard stream that leads to one of those */
+    WEIR_NAME_TRAVERSED = 64, /* some path has led through it */
+    WEIR_NAME_NOT_A_FILE = WEIR_NAME_PIPES | WEIR_NAME_DEVICES,
+};
+
+/* One component of a path. The root, and names that are not paths, have no parent. */
+struct weir_name {
+    struct weir_entry entry;
+    struct weir_name *parent;
+    struct weir_cell *cells; /* the first cell of each module */
+    const void *mover;       /* the shared descriptor that last moved its position */
+    uint32_t block_size;     /* of its file system; 0 until it is known to be a file */
+    char leaf[];
+};
+
+enum weir_timer { WEIR_TIMER_READ, WEIR_TIMER_WRITE, WEIR_TIMER_META, WEIR_TIMERS };
+
+/* What the order of calls on a file means for the next one. A process's threads share the first
+ * cell's without a lock: calls that race have no order to get wrong. */
+struct weir_order {
+    uint64_t latest[WEIR_TIMERS];
+    union {
+        int64_t last_byte[WEIR_DIRECTIONS];
+        int64_t mapped[WEIR_DIRECTIONS]; /* STDIO, per cell: bytes already in the heat map */
+    };
+    int32_t last_direction; /* plus one */
+};
+
+enum { WEIR_TALLY_INLINE = 2, WEIR_TALLY_LIMIT = 32 };
+
+struct weir_occurrence {
+    int64_t value, count;
+};
+
+struct weir_tally_block {
+    struct weir_block block;
+    uint32_t used, capacity;
+    uint8_t tags[WEIR_TALLY_LIMIT];
+    struct weir_occurrence seen[];
+};
+
+/* How often each of the first values occurred: inline until there are too many. */
+struct weir_tally {
+    struct weir_tally_block *many;
+    struct weir_occurrence few[WEIR_TALLY_INLINE];
+};
+
+enum { WEIR_CELL_IN_MPI = 1 /* made while the MPI library was at work */ };
+
+/* One thread's counters for one name and module. After its slots come a tally for each group of
+ * common values, in the schema's order. */
+struct weir_cell {
+    struct weir_block block;
+    struct weir_thread *owner;
+    struct weir_name *name;
+    struct weir_order *order;
+    struct weir_cell *next;
+    struct weir_order own_order;
+    int64_t slots[];
+};
+
+/* A column of heat for each layer and direction, and two for the time a thread spent in I/O. */
+enum weir_heat_column {
+    WEIR_HEAT_POSIX = 0,
+    WEIR_HEAT_MPIIO = 2,
+    WEIR_HEAT_STDIO = 4,
+    WEIR_HEAT_DATA_TIME = 6,
+    WEIR_HEAT_META_TIME,
+    WEIR_HEAT_COLUMNS,
+};
+
+struct weir_heat {
+    uint32_t doublings;
+    int64_t bins[WEIR_HEAT_BINS][WEIR_HEAT_COLUMNS];
+};
+
+static inline uint64_t weir_heat_first_width(uint64_t ticks_per_second)
+{
+    return (uint64_t)((double)ticks_per_second * WEIR_HEAT_FIRST_WIDTH);
+}
+
+static inline void weir_heat_widen(struct weir_heat *heat)
+{
+    for (size_t bin = 0; bin < WEIR_HEAT_BINS / 2; bin++)
+        for (int column = 0; column < WEIR_HEAT_COLUMNS; column++)
+            heat->bins[bin][column] = (int64_t)((uint64_t)heat->bins[2 * bin][column] +
+                                                (uint64_t)heat->bins[2 * bin + 1][column]);
+    memset(heat->bins[WEIR_HEAT_BINS / 2], 0, sizeof heat->bins / 2);
+    heat->doublings++;
+}
+
+/* The call a thread is in, if `call` is not 0. */
+struct weir_activity {
+    uint32_t call;
+    struct weir_name *file; /* or NULL */
+    uint64_t since;
+};
+
+enum { WEIR_DESCRIPTORS_PER_PAGE = 32, WEIR_DIRECT_PAGES = 64 };
+
+/* A thread's state. A new thread takes over that of a dead one, cells and all. */
+struct weir_thread {
+    struct weir_block block;
+    uintptr_t busy; /* a stack address of the code that is updating this state, or 0 */
+    struct weir_descriptor_page **pages;
+    int64_t *bin; /* the row of heat for bin_start to bin_end */
+    uint64_t bin_start, bin_end;
+    uint64_t now; /* the end of its latest timed call */
+    struct weir_activity system, mpi;
+    uintptr_t mpi_frame;
+    int32_t tid;   /* 0 for a stand-in */
+    bool borrowed; /* it serves a vfork child, whose descriptors are not ours */
+    struct weir_thread *next;
+    struct weir_thread *stand_in; /* serves signal handlers that interrupt an update */
+    struct weir_thread *borrower;
+    struct weir_workspace *workspace;
+    void *requests;
+    /* What the kernel's totals hold beyond the cells' bytes: read-ahead by streams, less the
+     * transfers that it does not count. */
+    int64_t kernel_excess[WEIR_DIRECTIONS];
+    int64_t pipe_bytes[WEIR_DIRECTIONS], device_bytes[WEIR_DIRECTIONS], pipe_time;
+    struct weir_heat heat __attribute__((aligned(WEIR_CACHE_LINE)));
+};

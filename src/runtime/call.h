@@ -1,0 +1,43 @@
+/* What every event begins with: which call it was, and when. */
+#pragma once
+
+#include "runtime/heat.h"
+#include "runtime/thread.h"
+
+struct weir_call {
+    uint32_t id;
+    uint64_t start, end;
+};
+
+WEIR_INLINE uint64_t weir_call_duration(const struct weir_call *call)
+{
+    return call->end > call->start ? call->end - call->start : 0;
+}
+
+/* Starts the clock and leaves word of the call, in case the process dies in it. */
+WEIR_INLINE void weir_call_begin(struct weir_call *call, struct weir_activity *activity,
+                                 struct weir_name *file)
+{
+    call->start = weir_now();
+    *activity = (struct weir_activity){.call = call->id, .file = file, .since = call->start};
+}
+
+/* Stops the clock on a libc call and enters the thread's state, which the caller must leave. */
+WEIR_INLINE struct weir_thread *weir_call_end(struct weir_call *call)
+{
+    call->end = weir_now();
+    struct weir_thread *thread = weir_thread_enter(call);
+    if (weir_likely(thread)) {
+        thread->system.call = 0;
+        thread->now = call->end;
+    }
+    return thread;
+}
+
+/* Adds to the time that the thread spent in I/O, unless an enclosing MPI call answers for it. */
+WEIR_INLINE void weir_call_occupy(struct weir_thread *thread, const struct weir_call *call,
+                                  enum weir_heat_column column)
+{
+    if (weir_likely(!thread->mpi.call))
+        weir_heat_add(thread, column, call->start, call->end, (int64_t)weir_call_duration(call));
+}

@@ -1,0 +1,7 @@
+/* Looks a symbol up in one loaded object. */
+#pragma once
+
+#include <link.h>
+
+/* The address of the object's own definition, or NULL. With no `version`, the default one. */
+void *weir_elf_find(const struct link_map *object, const char *name, const char *version);

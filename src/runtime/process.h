@@ -1,0 +1,56 @@
+/* The runtime's life in one process image. It starts at the first wrapped call or in the
+ * constructor, whichever comes first, and starts afresh in the child of any kind of fork. */
+#pragma once
+
+#include "base/clock.h"
+#include "model/settings.h"
+#include "model/spool.h"
+
+#define weir_likely(condition) __builtin_expect(!!(condition), 1)
+#define weir_unlikely(condition) __builtin_expect(!!(condition), 0)
+#define WEIR_INLINE static inline __attribute__((always_inline))
+
+#pragma GCC visibility push(hidden)
+
+#if defined(__x86_64__)
+#define WEIR_LARGEST_PAGE 4096
+#else
+#define WEIR_LARGEST_PAGE 65536
+#endif
+
+/* The kernel zeroes this page in the child of a fork, however the fork was made. */
+struct weir_life {
+    uint64_t stamp; /* not 0 once counting, and unlike that of any ancestor */
+    int state;
+} __attribute__((aligned(WEIR_LARGEST_PAGE)));
+
+struct weir_process {
+    struct weir_clock clock;
+    uint64_t alignment_mask;
+    uint32_t sharing; /* goes up whenever another process may have come to share descriptors */
+    bool mpi_starting;
+    struct weir_image *image;
+    struct weir_settings settings;
+};
+
+extern struct weir_life weir_life;
+extern struct weir_process weir_process;
+
+/* Returns whether the process is counting, starting it if need be. */
+bool weir_process_start(void);
+
+/* Notes that a child may come to share the descriptors that are open now. */
+void weir_process_share(void);
+
+/* Whether a process started with this environment would join the job. */
+bool weir_process_is_passed_on(char *const environment[]);
+
+/* Prints "weir: " and the texts, which end with NULL. A process warns only once. */
+__attribute__((sentinel)) void weir_warn(const char *text, ...);
+
+WEIR_INLINE uint64_t weir_now(void)
+{
+    return weir_clock_read(&weir_process.clock);
+}
+
+#pragma GCC visibility pop
