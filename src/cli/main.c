@@ -6,6 +6,8 @@
 #include <string.h>
 
 static const struct weir_command *const commands[] = {
+    &weir_run_command,
+    &weir_recover_command,
     NULL,
 };
 

@@ -16,6 +16,7 @@
 #define WEIR_JOB_VARIABLE "WEIR_JOB"
 #define WEIR_SPOOL_MAGIC "weirspl1"
 
+enum { WEIR_SPOOL_FOLDER_LONGEST = 1024, WEIR_SLOWEST_CLOCK = 1000 /* ticks a second */ };
 enum { WEIR_BLOCK_ALIGNMENT = 16, WEIR_CACHE_LINE = 64 };
 
 enum weir_block_kind {
@@ -51,13 +52,13 @@ struct weir_chunk {
 };
 
 struct weir_usage {
-    bool known;
+    uint8_t known;
     int64_t user_us, system_us, peak_bytes;
 };
 
 /* The kernel's totals for a process and the children it has waited for. */
 struct weir_kernel_io {
-    bool known;
+    uint8_t known;
     int64_t passed[WEIR_DIRECTIONS]; /* through read and write calls of any kind */
     int64_t stored[WEIR_DIRECTIONS]; /* to and from storage */
 };
@@ -75,7 +76,7 @@ struct weir_image {
     int32_t ending, status;
     uint32_t bypasses;
     uint32_t threads;
-    bool aborted;
+    uint8_t aborted;
     uint64_t start, end;
     int64_t folded_calls, lost_calls;
     int64_t memory_alignment;
@@ -191,8 +192,8 @@ enum weir_heat_column {
 };
 
 struct weir_heat {
-    uint32_t doublings;
     int64_t bins[WEIR_HEAT_BINS][WEIR_HEAT_COLUMNS];
+    uint32_t doublings;
 };
 
 static inline uint64_t weir_heat_first_width(uint64_t ticks_per_second)
@@ -240,5 +241,5 @@ struct weir_thread {
      * transfers that it does not count. */
     int64_t kernel_excess[WEIR_DIRECTIONS];
     int64_t pipe_bytes[WEIR_DIRECTIONS], device_bytes[WEIR_DIRECTIONS], pipe_time;
-    struct weir_heat heat __attribute__((aligned(WEIR_CACHE_LINE)));
+    struct weir_heat heat;
 };

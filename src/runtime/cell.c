@@ -1,4 +1,5 @@
-/* Makes cells. A name lists the first cell of each module; other threads find theirs in the table. */
+/* Makes cells. A name lists the first cell of each module; other threads find theirs in the table.
+ */
 #include "runtime/cell.h"
 
 #include "calls.h"
@@ -34,7 +35,8 @@ static bool serves_mpi(const struct weir_thread *thread, enum weir_module_id mod
 static struct weir_cell *make_cell(struct weir_thread *thread, struct weir_name *name,
                                    enum weir_module_id module)
 {
-    struct weir_cell *cell = weir_spool_take_lines(sizeof *cell + cell_sizes[module], need_of(name));
+    struct weir_cell *cell =
+        weir_spool_take_lines(sizeof *cell + cell_sizes[module], need_of(name));
     if (!cell)
         return NULL;
     cell->block.module = (uint8_t)module;

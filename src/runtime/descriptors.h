@@ -19,16 +19,16 @@ struct weir_stream {
     struct weir_name *name;
     char *marks[WEIR_DIRECTIONS]; /* where the buffer's cursors were left; NULL if not known */
     int64_t position;
-    uint16_t margin;  /* room that a call of unknown size is likely to fit in */
+    uint16_t margin;               /* room that a call of unknown size is likely to fit in */
     bool guessed[WEIR_DIRECTIONS]; /* some call's bytes could only be estimated */
-    uint32_t sharing; /* as in the descriptor, for `position` */
+    uint32_t sharing;              /* as in the descriptor, for `position` */
 };
 
 struct weir_descriptor {
     struct weir_name *name; /* NULL if nothing is known */
     struct weir_cell *cell; /* the POSIX cell of the first thread to move data */
     int64_t position;
-    uint32_t sharing; /* equal to the process's while the position is ours alone */
+    uint32_t sharing;    /* equal to the process's while the position is ours alone */
     uint16_t agreements; /* how many times in a row the tracked position was right */
     bool identified : 1; /* `name` accounts for the kind of file it is */
     bool append : 1;

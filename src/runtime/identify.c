@@ -19,7 +19,8 @@ struct kind {
 static struct kind kind_of(int fd)
 {
     struct statx brief = {0};
-    if (weir_syscall(SYS_statx, fd, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_TYPE, &brief) == 0)
+    if (weir_syscall(SYS_statx, fd, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_TYPE, &brief) ==
+        0)
         return (struct kind){brief.stx_mode, makedev(brief.stx_dev_major, brief.stx_dev_minor)};
     struct stat full = {0};
     weir_syscall(SYS_fstat, fd, &full);
@@ -53,10 +54,11 @@ struct weir_name *weir_identify(struct weir_thread *thread, int fd, struct weir_
         return weir_names.pipes;
 
     /* /dev/stdout and /proc/self/fd/3 lead to files that have names of their own. */
-    bool indirect = folded && opened->parent->parent == weir_names.root &&
-                    (strcmp(opened->parent->leaf, "dev") == 0 ||
-                     strcmp(opened->parent->leaf, "proc") == 0);
-    struct weir_name *name = opened && !indirect ? opened : weir_path_of_descriptor(thread, fd, false);
+    bool indirect =
+        folded && opened->parent->parent == weir_names.root &&
+        (strcmp(opened->parent->leaf, "dev") == 0 || strcmp(opened->parent->leaf, "proc") == 0);
+    struct weir_name *name =
+        opened && !indirect ? opened : weir_path_of_descriptor(thread, fd, false);
     if (!name && !opened && weir_syscall(SYS_lseek, fd, 0, SEEK_CUR) < 0)
         return weir_names.pipes;
     name = name ? name : opened ? opened : weir_names.everything;

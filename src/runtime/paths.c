@@ -2,9 +2,9 @@
  * two look-ups and no system call, and a link that another process changes is soon noticed. */
 #include "runtime/paths.h"
 
+#include "base/digits.h"
 #include "base/syscall.h"
 #include "runtime/descriptors.h"
-#include "base/digits.h"
 #include "runtime/table.h"
 #include "runtime/workspace.h"
 
@@ -169,7 +169,7 @@ static struct weir_name *working_directory(struct weir_thread *thread)
 static struct weir_name *resolve_directory(struct weir_thread *thread, int at, const char *path,
                                            size_t length)
 {
-    struct weir_name *base = *path == '/'      ? weir_names.root
+    struct weir_name *base = *path == '/'     ? weir_names.root
                              : at == AT_FDCWD ? working_directory(thread)
                                               : weir_descriptor_directory(thread, at);
     if (length == 0)

@@ -1,8 +1,8 @@
 /* Starts the runtime. All of this may run inside the program's allocator or a signal handler. */
 #include "runtime/process.h"
 
-#include "base/syscall.h"
 #include "base/digits.h"
+#include "base/syscall.h"
 #include "runtime/lock.h"
 #include "runtime/names.h"
 #include "runtime/paths.h"
@@ -79,7 +79,8 @@ static bool join_job(void)
         text = weir_digits_read(text, &numbers[i]);
         text = *text == ':' ? text + 1 : NULL;
     }
-    if (!text || *text != '/' || numbers[2] < 1000 || strlen(text) >= WEIR_SPOOL_FOLDER_LONGEST) {
+    if (!text || *text != '/' || numbers[2] < WEIR_SLOWEST_CLOCK ||
+        strlen(text) >= WEIR_SPOOL_FOLDER_LONGEST) {
         weir_warn(WEIR_JOB_VARIABLE " was not set by weir run; not profiling", NULL);
         return false;
     }
@@ -163,7 +164,8 @@ static void note_command(int count, char **words)
     for (int i = 0; i < count && words[i]; i++)
         length += strlen(words[i]) + 1;
     length = length < LONGEST ? length : LONGEST;
-    struct weir_command_block *command = weir_spool_take(sizeof *command + length, WEIR_NEED_TOTALS);
+    struct weir_command_block *command =
+        weir_spool_take(sizeof *command + length, WEIR_NEED_TOTALS);
     if (!command || !length)
         return;
     char *next = command->text, *end = next + length - 1;

@@ -2,14 +2,13 @@
  * reserved before it is mapped, so a full disk is a refusal here and never a SIGBUS later. */
 #include "runtime/spool.h"
 
-#include "calls.h"
 #include "base/digits.h"
+#include "calls.h"
 #include "runtime/lock.h"
 #include "runtime/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -23,7 +22,7 @@ enum {
 
 static struct spool {
     struct weir_chunk *chunk;
-    size_t size; /* of the whole file */
+    size_t size;                             /* of the whole file */
     unsigned refusals[WEIR_NEED_TOTALS + 1]; /* in a row, for each need */
     struct weir_lock growing;
     char path[WEIR_SPOOL_FOLDER_LONGEST + 2 * WEIR_DIGITS_LONGEST + 2];
@@ -75,11 +74,12 @@ static long add_chunk(size_t size)
     if (!spool.chunk) {
         weir_syscall(SYS_fchmod, fd, 0600); /* whatever the umask */
         /* The mapping keeps this lock, which tells the collector that the process lives. */
-        weir_syscall(SYS_flock, fd, LOCK_SH | LOCK_NB);
+        weir_syscall(SYS_fcntl, fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
     }
     long result = reserve(fd, size);
     if (result == 0)
-        result = weir_syscall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, spool.size);
+        result =
+            weir_syscall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, spool.size);
     weir_syscall(SYS_close, fd);
     if (weir_syscall_failed(result))
         return result;

@@ -5,8 +5,6 @@
 
 #include <sys/types.h>
 
-enum { WEIR_SPOOL_FOLDER_LONGEST = 1024 };
-
 /* As memory runs out, the needs are refused in this order. */
 enum weir_need { WEIR_NEED_FILES, WEIR_NEED_DIRECTORIES, WEIR_NEED_TOTALS };
 

@@ -54,7 +54,8 @@ static bool count_in_block(struct weir_tally_block *many, int64_t value)
 {
     uint8_t tag = tag_of(value);
     const uint8_t *end = many->tags + many->used;
-    for (const uint8_t *next = many->tags; (next = memchr(next, tag, (size_t)(end - next))); next++) {
+    for (const uint8_t *next = many->tags; (next = memchr(next, tag, (size_t)(end - next)));
+         next++) {
         struct weir_occurrence *seen = &many->seen[next - many->tags];
         if (seen->value == value) {
             seen->count++;

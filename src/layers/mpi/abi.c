@@ -9,7 +9,8 @@ struct weir_mpi weir_mpi;
 static const struct weir_mpi_abi *find_abi(void)
 {
     int major = -1, minor = -1;
-    int (*get_version)(int *, int *) = weir_symbol_next(weir_mpi_abis[WEIR_ABI_STANDARD].mark, NULL);
+    int (*get_version)(int *, int *) =
+        weir_symbol_next(weir_mpi_abis[WEIR_ABI_STANDARD].mark, NULL);
     if (get_version && get_version(&major, &minor) == 0 && major > 0)
         return major == 1 ? &weir_mpi_abis[WEIR_ABI_STANDARD] : NULL;
     for (int i = 0; i < WEIR_ABI_STANDARD; i++)

@@ -13,8 +13,9 @@ struct weir_blocking {
     int64_t count;
 };
 
-/* The calling thread, unless it is inside another MPI call or the library is unknown. A call beneath
- * another has its event lower on the stack, which also ends a guard that was jumped out of. */
+/* The calling thread, unless it is inside another MPI call or the library is unknown. A call
+ * beneath another has its event lower on the stack, which also ends a guard that was jumped out of.
+ */
 WEIR_INLINE struct weir_thread *weir_mpi_outermost(const struct weir_call *call)
 {
     struct weir_thread *thread = weir_thread_self();

@@ -27,8 +27,8 @@ WEIR_INLINE void count_bytes(struct weir_cell *cell, enum weir_direction directi
     int smallest = direction ? CELL_MPIIO_SIZE_WRITE_AGG_0_100 : CELL_MPIIO_SIZE_READ_AGG_0_100;
     cell->slots[SLOT(BYTES_READ, direction)] += bytes;
     cell->slots[smallest + weir_size_class(bytes)]++;
-    weir_cell_peak(cell, SLOT(F_MAX_READ_TIME, direction), SLOT(MAX_READ_TIME_SIZE, direction), call,
-                   bytes);
+    weir_cell_peak(cell, SLOT(F_MAX_READ_TIME, direction), SLOT(MAX_READ_TIME_SIZE, direction),
+                   call, bytes);
     weir_heat_add(cell->owner, WEIR_HEAT_MPIIO + (int)direction, call->start, call->end, bytes);
     weir_tally_add(weir_cell_tallies(cell, CELL_MPIIO_SLOTS), bytes);
 }

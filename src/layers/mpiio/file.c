@@ -9,7 +9,8 @@
 /* ROMIO lets a name begin with its file system's type. Other colons are part of the name. */
 static const char *without_prefix(const char *path)
 {
-    static const char prefixes[] = " daos: gpfs: ime: lustre: nfs: panfs: pvfs2: quobyte: ufs: xfs:";
+    static const char prefixes[] =
+        " daos: gpfs: ime: lustre: nfs: panfs: pvfs2: quobyte: ufs: xfs:";
     size_t length = strcspn(path, ":") + 1;
     for (const char *next = prefixes; (next = strchr(next, ' ')); next++)
         if (strncmp(next + 1, path, length) == 0 && path[length - 1])
@@ -30,7 +31,8 @@ bool weir_file_begin(struct weir_file *event)
     return true;
 }
 
-/* Ends a call. If it succeeded on a known file, gives the cell, whose thread the caller must leave. */
+/* Ends a call. If it succeeded on a known file, gives the cell, whose thread the caller must leave.
+ */
 static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir_heat_column column)
 {
     struct weir_thread *thread = weir_mpi_end(&event->call);
@@ -64,7 +66,8 @@ void weir_mpiio_open(struct weir_file *event, intptr_t result)
     struct weir_cell *cell = end_meta(event, result);
     if (!cell)
         return;
-    struct weir_open_file *open = weir_handle_get(WEIR_HANDLE_MPI_FILE, *event->place, sizeof *open);
+    struct weir_open_file *open =
+        weir_handle_get(WEIR_HANDLE_MPI_FILE, *event->place, sizeof *open);
     if (open)
         *open = (struct weir_open_file){.name = event->name};
     int ranks = 0;

@@ -37,7 +37,7 @@ struct weir_thread *weir_named_end(struct weir_named *event, intptr_t result)
     struct weir_thread *thread = weir_call_end(&event->call);
     bool failed = event->fails == WEIR_FAILS_NEGATIVE ? result < 0
                   : event->fails == WEIR_FAILS_NULL   ? !result
-                                                      : event->fails == WEIR_FAILS_NONZERO && result;
+                                                    : event->fails == WEIR_FAILS_NONZERO && result;
     if (weir_likely(!failed) || !thread)
         return thread;
     weir_meta_count_failure(thread, event->fd, event->path, &event->call);

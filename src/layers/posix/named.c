@@ -3,8 +3,8 @@
 
 #include "runtime/paths.h"
 
-struct weir_cell *weir_posix_count_open(struct weir_thread *thread, struct weir_name *name, int slot,
-                                        const struct weir_call *call)
+struct weir_cell *weir_posix_count_open(struct weir_thread *thread, struct weir_name *name,
+                                        int slot, const struct weir_call *call)
 {
     struct weir_cell *cell = weir_cell_of(thread, name, WEIR_POSIX);
     if (!cell)
@@ -23,8 +23,9 @@ void weir_posix_open(struct weir_named *event, intptr_t result)
         return;
     int fd = (int)result;
     bool unnamed = (event->flags & O_TMPFILE) == O_TMPFILE;
-    struct weir_name *name = unnamed || !event->path ? weir_path_of_descriptor(thread, fd, false)
-                                                     : weir_path_name(thread, event->fd, event->path);
+    struct weir_name *name = unnamed || !event->path
+                                 ? weir_path_of_descriptor(thread, fd, false)
+                                 : weir_path_name(thread, event->fd, event->path);
     name = name ? name : weir_names.everything;
     weir_descriptor_open(thread, fd, name, event->flags);
     struct weir_cell *cell = weir_posix_count_open(thread, name, CELL_POSIX_OPENS, &event->call);

@@ -66,8 +66,8 @@ void weir_posix_sync(struct weir_named *event, intptr_t result);
 void weir_posix_rename(struct weir_named *event, intptr_t result);
 
 /* Counts the making of a descriptor. `slot` is its kind's own counter, if it is no plain open. */
-struct weir_cell *weir_posix_count_open(struct weir_thread *thread, struct weir_name *name, int slot,
-                                        const struct weir_call *call);
+struct weir_cell *weir_posix_count_open(struct weir_thread *thread, struct weir_name *name,
+                                        int slot, const struct weir_call *call);
 
 /* Counts a sync, which Darshan times as writing. */
 void weir_posix_count_sync(struct weir_thread *thread, struct weir_name *name, int slot,

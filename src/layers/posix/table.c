@@ -99,7 +99,8 @@ void weir_posix_channel(struct weir_channel *event, intptr_t result)
     if (!thread)
         return;
     for (int i = 0; i < (event->ends ? 2 : 1); i++)
-        weir_descriptor_open(thread, event->ends ? event->ends[i] : (int)result, weir_names.pipes, 0);
+        weir_descriptor_open(thread, event->ends ? event->ends[i] : (int)result, weir_names.pipes,
+                             0);
     weir_thread_leave(thread);
 }
 

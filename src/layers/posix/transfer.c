@@ -29,10 +29,11 @@ WEIR_INLINE void count_pattern(struct weir_cell *cell, const struct weir_access 
 WEIR_INLINE void count_alignment(struct weir_cell *cell, const struct weir_access *access)
 {
     int64_t block = cell->slots[CELL_POSIX_FILE_ALIGNMENT];
-    int64_t excess = weir_unlikely(block & (block - 1)) ? access->offset % block
-                                                        : access->offset & (block - 1);
+    int64_t excess =
+        weir_unlikely(block & (block - 1)) ? access->offset % block : access->offset & (block - 1);
     cell->slots[CELL_POSIX_FILE_NOT_ALIGNED] += excess != 0;
-    cell->slots[CELL_POSIX_MEM_NOT_ALIGNED] += (access->addresses & weir_process.alignment_mask) != 0;
+    cell->slots[CELL_POSIX_MEM_NOT_ALIGNED] +=
+        (access->addresses & weir_process.alignment_mask) != 0;
 }
 
 WEIR_INLINE void count_access(struct weir_thread *thread, struct weir_cell *cell,
@@ -50,8 +51,8 @@ WEIR_INLINE void count_access(struct weir_thread *thread, struct weir_cell *cell
     weir_cell_time(cell, (enum weir_timer)direction, SLOT(F_READ_TIME, direction), call);
     weir_cell_stamp(cell, SLOT(F_READ_START_TIMESTAMP, direction),
                     SLOT(F_READ_END_TIMESTAMP, direction), call);
-    weir_cell_peak(cell, SLOT(F_MAX_READ_TIME, direction), SLOT(MAX_READ_TIME_SIZE, direction), call,
-                   size);
+    weir_cell_peak(cell, SLOT(F_MAX_READ_TIME, direction), SLOT(MAX_READ_TIME_SIZE, direction),
+                   call, size);
     weir_heat_add(thread, WEIR_HEAT_POSIX + (int)direction, call->start, call->end, size);
     count_pattern(cell, access);
 }
@@ -88,8 +89,8 @@ static int64_t appended_at(int fd, int64_t size)
 }
 
 /* Any access at all. Returns whether the descriptor leads to a file. */
-static bool count_slowly(struct weir_thread *thread, int fd, int flags, const struct weir_call *call,
-                         struct weir_access access)
+static bool count_slowly(struct weir_thread *thread, int fd, int flags,
+                         const struct weir_call *call, struct weir_access access)
 {
     struct weir_name *name;
     struct weir_descriptor *descriptor = weir_descriptor_get(thread, fd, &name);
@@ -136,7 +137,8 @@ WEIR_INLINE void finish(struct weir_transfer *event, enum weir_direction directi
     const struct weir_call call = event->call;
     struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
     struct weir_descriptor *descriptor = weir_descriptor_peek(thread, event->fd);
-    struct weir_cell *cell = descriptor ? __atomic_load_n(&descriptor->cell, __ATOMIC_RELAXED) : NULL;
+    struct weir_cell *cell =
+        descriptor ? __atomic_load_n(&descriptor->cell, __ATOMIC_RELAXED) : NULL;
     if (weir_unlikely(result < 0)) {
         struct weir_name *name = weir_descriptor_name(thread, event->fd);
         occupy(thread, &event->call, name && name->block_size);
@@ -179,7 +181,8 @@ void weir_posix_copy(struct weir_copy *event, intptr_t result)
         const int64_t *end = side == WEIR_READ ? event->from_offset : event->to_offset;
         struct weir_access access = {side, end ? *end - result : WEIR_AT_POSITION, result, 0};
         occupy(thread, &halves[side],
-               count_slowly(thread, side == WEIR_READ ? event->from : event->to, 0, &halves[side], access));
+               count_slowly(thread, side == WEIR_READ ? event->from : event->to, 0, &halves[side],
+                            access));
         thread->kernel_excess[side] -= event->unmetered ? result : 0;
     }
     weir_thread_leave(thread);

@@ -23,7 +23,7 @@ struct weir_copy {
     struct weir_call call;
     int from, to;
     const int64_t *from_offset, *to_offset; /* NULL for the descriptor's position */
-    bool unmetered;                    /* the kernel leaves it out of /proc/PID/io */
+    bool unmetered;                         /* the kernel leaves it out of /proc/PID/io */
 };
 
 /* One finished access. */

@@ -15,7 +15,8 @@ struct weir_launch *weir_life_note_launch(pid_t pid, uint64_t time, const char *
                                           char *const *environment)
 {
     size_t length = program ? strnlen(program, LONGEST_PROGRAM) : 0;
-    struct weir_launch *launch = weir_spool_take(sizeof *launch + length + 1, WEIR_NEED_DIRECTORIES);
+    struct weir_launch *launch =
+        weir_spool_take(sizeof *launch + length + 1, WEIR_NEED_DIRECTORIES);
     if (!launch)
         return NULL;
     launch->pid = pid;

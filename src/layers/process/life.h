@@ -12,7 +12,7 @@
 /* fork, clone, posix_spawn, system and popen. */
 struct weir_birth {
     struct weir_call call;
-    int flags; /* of clone */
+    int flags;  /* of clone */
     pid_t *pid; /* where posix_spawn puts the child's id */
     pid_t own_pid;
     const char *program;

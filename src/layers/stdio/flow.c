@@ -14,7 +14,8 @@ bool weir_flow_begin_slowly(struct weir_flow *event, size_t needed)
     if (held) {
         struct weir_stream *stream = event->grip.stream;
         bool reading = event->direction == WEIR_READ;
-        int first = reading ? CELL_STDIO_F_READ_START_TIMESTAMP : CELL_STDIO_F_WRITE_START_TIMESTAMP;
+        int first =
+            reading ? CELL_STDIO_F_READ_START_TIMESTAMP : CELL_STDIO_F_WRITE_START_TIMESTAMP;
         /* One long call is forgotten in time. */
         stream->margin = stream->margin > LEAST_MARGIN ? stream->margin / 16 * 15 : LEAST_MARGIN;
         needed = event->form >= WEIR_COUNTED ? stream->margin : needed;
@@ -58,7 +59,8 @@ void weir_flow_end_slowly(struct weir_flow *event, int64_t bytes)
         weir_stream_count(event->grip.cell, event->direction, 1, bytes, end);
     }
     /* fread consumes a last item that is cut short, but does not report it. */
-    if (event->form == WEIR_ITEMS && event->size > 1 && bytes != (int64_t)(event->size * event->count))
+    if (event->form == WEIR_ITEMS && event->size > 1 &&
+        bytes != (int64_t)(event->size * event->count))
         stream->guessed[event->direction] = true;
     if (timed)
         count_time(event);

@@ -31,7 +31,7 @@ struct weir_flow {
     size_t size, count;
     int character;
     uint8_t direction, form;
-    bool exclusive; /* an unlocked call, so no other thread can be using the stream */
+    bool exclusive;        /* an unlocked call, so no other thread can be using the stream */
     struct weir_grip grip; /* with no cell on the fast path */
     const char *cursor;    /* before the call */
     intptr_t room;
@@ -47,7 +47,8 @@ WEIR_INLINE bool weir_flow_fits(const struct weir_flow *event, size_t size)
 }
 
 /* `form` and `direction` are constants in each wrapper, so little of this is left once inlined. The
- * slow paths are given a copy of the event, which lets the compiler keep the original in registers. */
+ * slow paths are given a copy of the event, which lets the compiler keep the original in registers.
+ */
 WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
 {
     FILE *file = event->file;

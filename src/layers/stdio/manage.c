@@ -55,8 +55,9 @@ void weir_stdio_open(struct weir_manage *event, intptr_t result)
         return;
     const FILE *file = (FILE *)result;
     if (file) {
-        struct weir_name *name = event->path ? weir_path_name(thread, AT_FDCWD, event->path)
-                                             : weir_path_of_descriptor(thread, file->_fileno, false);
+        struct weir_name *name = event->path
+                                     ? weir_path_name(thread, AT_FDCWD, event->path)
+                                     : weir_path_of_descriptor(thread, file->_fileno, false);
         name = name ? name : weir_names.pipes;
         weir_descriptor_open(thread, file->_fileno, name, *event->mode == 'a' ? O_APPEND : 0);
         count_open(thread, name, &event->call);
@@ -72,7 +73,8 @@ void weir_stdio_fdopen(struct weir_manage *event, intptr_t result)
     if (!thread)
         return;
     struct weir_name *name;
-    struct weir_descriptor *descriptor = result ? weir_descriptor_get(thread, event->fd, &name) : NULL;
+    struct weir_descriptor *descriptor =
+        result ? weir_descriptor_get(thread, event->fd, &name) : NULL;
     struct weir_cell *cell = descriptor ? count_open(thread, name, &event->call) : NULL;
     if (cell)
         cell->slots[CELL_STDIO_FDOPENS]++;
@@ -142,7 +144,8 @@ void weir_stdio_adjust(struct weir_manage *event, intptr_t result)
 void weir_stdio_unget(struct weir_manage *event, intptr_t result)
 {
     if (result != EOF && event->grip.cell->slots[CELL_STDIO_BYTES_READ] > 0)
-        weir_stream_count(event->grip.cell, WEIR_READ, 0, -1, weir_stream_advance(&event->grip, -1));
+        weir_stream_count(event->grip.cell, WEIR_READ, 0, -1,
+                          weir_stream_advance(&event->grip, -1));
     weir_stdio_adjust(event, result);
 }
 

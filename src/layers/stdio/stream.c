@@ -98,7 +98,8 @@ static void count_inline(const struct weir_grip *grip, const FILE *file)
     }
 }
 
-bool weir_stream_grip(struct weir_thread *thread, FILE *file, bool exclusive, struct weir_grip *grip)
+bool weir_stream_grip(struct weir_thread *thread, FILE *file, bool exclusive,
+                      struct weir_grip *grip)
 {
     struct weir_name *name;
     struct weir_descriptor *descriptor =

@@ -31,7 +31,8 @@ WEIR_INLINE void weir_stream_count(struct weir_cell *cell, enum weir_direction d
 static inline void weir_stream_time_write(struct weir_cell *cell, const struct weir_call *call)
 {
     weir_cell_time(cell, WEIR_TIMER_WRITE, CELL_STDIO_F_WRITE_TIME, call);
-    weir_cell_stamp(cell, CELL_STDIO_F_WRITE_START_TIMESTAMP, CELL_STDIO_F_WRITE_END_TIMESTAMP, call);
+    weir_cell_stamp(cell, CELL_STDIO_F_WRITE_START_TIMESTAMP, CELL_STDIO_F_WRITE_END_TIMESTAMP,
+                    call);
 }
 
 /* A stream in the hands of one thread, for one call. */

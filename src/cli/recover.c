@@ -1,0 +1,143 @@
+/* weir recover: builds the logs of jobs whose `weir run` was killed. */
+#include "cli/options.h"
+#include "collect/collect.h"
+#include "collect/destination.h"
+#include "weir/format.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <getopt.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SETTINGS " output force spool "
+
+/* A folder with no ledger is being made, or was being removed. After this long it is the latter. */
+enum { SECONDS_TO_START = 60 };
+
+enum outcome { RECOVERED, RUNNING, DEBRIS, FAILED, OUTCOMES };
+
+static enum outcome collect(struct weir_folder *folder, const struct weir_settings *settings,
+                            struct weir_error *error)
+{
+    struct weir_ledger *ledger = &folder->ledger;
+    if (!weir_folder_is_quiet(folder)) {
+        weir_fail(error, "%s: the job is still running", folder->path);
+        return RUNNING;
+    }
+    char path[PATH_MAX], stem[NAME_MAX], shown[WEIR_ESCAPE_GROWTH * PATH_MAX];
+    int length;
+    const char *program = weir_program_of(ledger->command, &length);
+    snprintf(stem, sizeof stem, "%.*s", length, program);
+    /* What the job was allowed to replace may have been replaced since, by a later job. */
+    ledger->force = settings->force.number != 0;
+    if ((*settings->output.text &&
+         !weir_destination_choose(settings->output.text, stem, ledger->force, ledger->destination,
+                                  error)) ||
+        !weir_collect(folder, path, error))
+        return FAILED;
+    weir_escape(path, WEIR_ESCAPE_LINE, shown, sizeof shown);
+    puts(shown);
+    return RECOVERED;
+}
+
+static enum outcome recover(const char *path, const struct weir_settings *settings,
+                            struct weir_error *error)
+{
+    static struct weir_folder folder;
+    enum outcome outcome = FAILED;
+    struct stat info;
+    if (weir_folder_open(&folder, path, error)) {
+        outcome = collect(&folder, settings, error);
+    } else if (errno == EWOULDBLOCK) {
+        outcome = RUNNING;
+    } else if (errno == ENOENT && fstat(folder.fd, &info) == 0) {
+        outcome = DEBRIS;
+        if (strncmp(basename(folder.path), WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) == 0 &&
+            time(NULL) - info.st_mtime > SECONDS_TO_START)
+            weir_folder_remove(&folder);
+    }
+    weir_folder_close(&folder);
+    return outcome;
+}
+
+/* Only the user's own folders are trusted with a say in where a log goes. */
+static bool is_own_folder(const char *path)
+{
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == geteuid();
+}
+
+static void search(const char *place, const struct weir_settings *settings, int tally[OUTCOMES])
+{
+    DIR *listing = place ? opendir(place) : NULL;
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char path[PATH_MAX];
+        struct weir_error error;
+        snprintf(path, sizeof path, "%s/%s", place, entry->d_name);
+        if (strncmp(entry->d_name, WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) != 0 ||
+            !is_own_folder(path))
+            continue;
+        enum outcome outcome = recover(path, settings, &error);
+        if (outcome == FAILED)
+            weir_command_failed(&error);
+        tally[outcome]++;
+    }
+    closedir(listing);
+}
+
+static int recover_all(const struct weir_settings *settings)
+{
+    int tally[OUTCOMES] = {0};
+    const char *places[WEIR_SPOOL_PLACES] = {settings->spool.text};
+    if (!*settings->spool.text)
+        weir_spool_places(places);
+    for (int i = 0; i < WEIR_SPOOL_PLACES; i++)
+        search(places[i], settings, tally);
+    if (!tally[RECOVERED] && !tally[FAILED])
+        fprintf(stderr, "weir: no dead job of yours was found%s\n",
+                tally[RUNNING] ? "; jobs that are still running were left alone" : "");
+    return tally[FAILED] ? WEIR_EXIT_ERROR : 0;
+}
+
+static int recover_named(const char *path, const struct weir_settings *settings)
+{
+    struct weir_error error;
+    char *real = realpath(path, NULL);
+    bool foreign = real && !is_own_folder(real);
+    free(real);
+    if (foreign)
+        weir_fail(&error, "%s: is not a job folder of yours", path);
+    return !foreign && recover(path, settings, &error) == RECOVERED ? 0
+                                                                    : weir_command_failed(&error);
+}
+
+static int recover_main(int argc, char **argv)
+{
+    struct weir_settings settings;
+    int status =
+        weir_options_read(&weir_recover_command, SETTINGS, WEIR_EXIT_USAGE, argc, argv, &settings);
+    if (status != WEIR_OPTIONS_READ)
+        return status;
+    status = optind == argc ? recover_all(&settings) : 0;
+    for (int i = optind; i < argc; i++)
+        status |= recover_named(argv[i], &settings);
+    return weir_command_flush() | status;
+}
+
+static void more_help(void)
+{
+    puts("\nWith no FOLDER, it recovers each of your dead jobs on this machine. A log goes where\n"
+         "its job would have put it, unless --output is given. Each log's path is printed.");
+    weir_options_help(SETTINGS);
+}
+
+const struct weir_command weir_recover_command = {
+    .name = "recover",
+    .arguments = "[OPTION...] [FOLDER...]",
+    .summary = "Build the log of a job whose weir run was killed.",
+    .more_help = more_help,
+    .main = recover_main,
+};

@@ -1,0 +1,148 @@
+/* Holds what Weir saw against what the kernel counted, and names who hid the difference.
+ *
+ * The kernel adds a child's totals to those of whoever waits for it. So a process that could not
+ * read its own totals, because it was killed or Weir never entered it, is audited with its reaper.
+ */
+#include "collect/harvest.h"
+
+/* The loader, locales, name services and error messages do some I/O inside libc. */
+static const uint64_t noise[WEIR_DIRECTIONS] = {256 << 10, 32 << 10};
+enum { NOISE_SHARE = 200 };
+
+/* A process, with those that are audited with it. */
+struct account {
+    uint64_t passed[WEIR_DIRECTIONS], stored[WEIR_DIRECTIONS]; /* explained so far */
+    uint64_t profiled;
+    size_t suspects, suspect;
+    struct weir_unseen blame;
+};
+
+static const char *cause_of(const struct weir_member *member)
+{
+    if (member->no_room)
+        return "no room for its spool";
+    if (member->exec)
+        return member->exec->left_job ? "a cleared environment" : "a static or setuid program";
+    if (member->bypasses & WEIR_BYPASS_URING)
+        return "io_uring driven without liburing's library calls";
+    if (member->bypasses & WEIR_BYPASS_AIO)
+        return "kernel aio driven without libaio";
+    return member->bypasses & WEIR_BYPASS_UNKNOWN_MPI ? "an MPI library that Weir does not know"
+                                                      : NULL;
+}
+
+static void add_program(struct weir_unseen *unseen, const char *program, int length)
+{
+    size_t used = strlen(unseen->programs);
+    if (!memmem(unseen->programs, used, program, (size_t)length) &&
+        used + (size_t)length + sizeof ", " <= sizeof unseen->programs)
+        sprintf(unseen->programs + used, "%s%.*s", used ? ", " : "", length, program);
+}
+
+static void name_member(struct weir_unseen *unseen, const struct weir_member *member)
+{
+    int length;
+    const char *program = weir_program_of(member->command, &length);
+    add_program(unseen, program, length);
+}
+
+static void open_account(struct account *account, struct weir_member *member, size_t number)
+{
+    const struct weir_totals *totals = &member->totals;
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
+        account->stored[direction] += totals->file_bytes[direction];
+        account->passed[direction] +=
+            totals->file_bytes[direction] + totals->pipe_bytes[direction] +
+            totals->device_bytes[direction] + totals->kernel_excess[direction];
+    }
+    account->profiled += member->last != NULL;
+    if (!(member->unseen.cause = cause_of(member)))
+        return;
+    name_member(&member->unseen, member);
+    if (!member->exec && !member->no_room && member->bypasses == WEIR_BYPASS_UNKNOWN_MPI)
+        return;
+    member->unseen.bytes[WEIR_READ] = member->unseen.bytes[WEIR_WRITE] = WEIR_UNKNOWN;
+    account->suspects++;
+    account->suspect = number;
+    account->blame.cause = member->unseen.cause;
+    name_member(&account->blame, member);
+}
+
+static int64_t excess(int64_t counted, uint64_t explained, uint64_t allowance)
+{
+    bool beyond =
+        counted > 0 && (uint64_t)counted > explained + explained / NOISE_SHARE + allowance;
+    return beyond ? (int64_t)((uint64_t)counted - explained) & INT64_MAX : 0;
+}
+
+static void close_account(struct weir_harvest *harvest, struct account *account,
+                          struct weir_member *member, const struct weir_kernel_io *kernel)
+{
+    struct weir_member *culprit =
+        account->suspects == 1 ? &harvest->members.items[account->suspect] : member;
+    /* Asynchronous transfers show only in the kernel's figures for storage. */
+    bool asynchronous = culprit->bypasses & (WEIR_BYPASS_URING | WEIR_BYPASS_AIO);
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
+        uint64_t allowance = noise[direction] * account->profiled;
+        int64_t bytes = excess(kernel->passed[direction], account->passed[direction], allowance);
+        if (asynchronous && !bytes)
+            bytes = excess(kernel->stored[direction], account->stored[direction], allowance);
+        if (bytes || !asynchronous)
+            culprit->unseen.bytes[direction] = bytes;
+        if (bytes && account->suspects > 1) {
+            memcpy(culprit->unseen.programs, account->blame.programs,
+                   sizeof account->blame.programs);
+            culprit->unseen.cause = account->blame.cause;
+        } else if (bytes && !culprit->unseen.cause) {
+            name_member(&culprit->unseen, culprit);
+            culprit->unseen.cause = "raw system calls, or calls made inside libc";
+        }
+        account->passed[direction] =
+            weir_later(account->passed[direction], (uint64_t)kernel->passed[direction]);
+        account->stored[direction] =
+            weir_later(account->stored[direction], (uint64_t)kernel->stored[direction]);
+    }
+    account->profiled = account->suspects = 0;
+}
+
+static void hand_up(const struct account *account, struct account *reaper)
+{
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
+        reaper->passed[direction] += account->passed[direction];
+        reaper->stored[direction] += account->stored[direction];
+    }
+    reaper->profiled += account->profiled;
+    if (!account->suspects)
+        return;
+    reaper->suspects += account->suspects;
+    reaper->suspect = account->suspect;
+    reaper->blame.cause = account->blame.cause;
+    add_program(&reaper->blame, account->blame.programs, (int)strlen(account->blame.programs));
+}
+
+static const struct weir_kernel_io *kernel_of(const struct weir_harvest *harvest,
+                                              const struct weir_member *member)
+{
+    const struct weir_kernel_io *kernel = NULL;
+    if (member->death && member->death->witness == WEIR_NOBODY)
+        kernel = &harvest->ledger->progress.kernel;
+    else if (member->last && !member->exec && member->last->image.ending == WEIR_EXITED)
+        kernel = &member->last->image.kernel;
+    return kernel && kernel->known ? kernel : NULL;
+}
+
+void weir_harvest_audit(struct weir_harvest *harvest)
+{
+    struct account *accounts = weir_sure(calloc(harvest->members.count + 1, sizeof *accounts));
+    /* A reaper began before the process that it waited for. */
+    for (size_t number = harvest->members.count; number-- > 0;) {
+        struct weir_member *member = &harvest->members.items[number];
+        const struct weir_kernel_io *kernel = kernel_of(harvest, member);
+        open_account(&accounts[number], member, number);
+        if (kernel)
+            close_account(harvest, &accounts[number], member, kernel);
+        if (member->reaper != WEIR_NOBODY)
+            hand_up(&accounts[number], &accounts[member->reaper]);
+    }
+    free(accounts);
+}

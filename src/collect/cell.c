@@ -1,0 +1,145 @@
+/* Turns a thread's cell into the values of a record, as the schema directs. */
+#include "collect/harvest.h"
+
+enum { FOLDED_AS_SYSTEM = 1, FOLDED_FOR_MEMORY = 2 };
+
+static uint64_t id_of(const char *text)
+{
+    return text ? weir_record_id(text, strlen(text)) : 0;
+}
+
+static union weir_value convert(const struct weir_harvest *harvest, const struct weir_view *view,
+                                enum weir_unit unit, int64_t slot)
+{
+    char room[WEIR_LONGEST_NAME];
+    if (slot <= 0)
+        return (union weir_value){0};
+    switch (unit) {
+    case WEIR_UNIT_SECONDS:
+        return (union weir_value){.real = weir_harvest_seconds(harvest, (uint64_t)slot)};
+    case WEIR_UNIT_TIMESTAMP:
+        return (union weir_value){.real = weir_harvest_timestamp(harvest, (uint64_t)slot)};
+    case WEIR_UNIT_ID: {
+        const struct weir_name *name = weir_view_follow(view, (void *)slot, WEIR_BLOCK_NAME);
+        return (union weir_value){.integer = (int64_t)id_of(weir_view_spell(view, name, room))};
+    }
+    default:
+        return (union weir_value){.integer = slot};
+    }
+}
+
+/* Darshan reports no stride and no size of 0. */
+static void offer_tally(const struct weir_view *view, const struct weir_tally *tally,
+                        struct weir_record *record, int first)
+{
+    const struct weir_tally_block *many = weir_view_follow(view, tally->many, WEIR_BLOCK_TALLY);
+    const struct weir_occurrence *seen = many ? many->seen : tally->few;
+    size_t count = many ? many->used : WEIR_TALLY_INLINE;
+    if (many && count > (many->block.size - sizeof *many) / sizeof *seen)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (seen[i].value > 0)
+            weir_record_offer(record, first, seen[i].value, seen[i].count);
+}
+
+static void fill(const struct weir_harvest *harvest, const struct weir_view *view,
+                 const struct weir_cell *cell, struct weir_record *record)
+{
+    const struct weir_module *module = record->module;
+    int slots = 0;
+    for (int i = 0; i < module->counter_count; i++) {
+        const struct weir_counter *counter = &module->counters[i];
+        if (counter->cell_slot < 0)
+            continue;
+        record->values[i] = convert(harvest, view, counter->unit, cell->slots[counter->cell_slot]);
+        slots++;
+    }
+    const struct weir_tally *tally = (const struct weir_tally *)(cell->slots + slots);
+    for (int i = 0; i < module->counter_count; i++) {
+        if (module->counters[i].rule == WEIR_RULE_COMMON) {
+            offer_tally(view, tally++, record, i);
+            i += WEIR_COMMON_SLOTS - 1;
+        }
+    }
+}
+
+/* What a record holds that no call counted. */
+static void complete(struct weir_record *record, const struct weir_image *image, unsigned flags)
+{
+    union weir_value *values = record->values;
+    if (record->module->id == WEIR_POSIX) {
+        values[POSIX_MEM_ALIGNMENT].integer = image->memory_alignment;
+        if (values[POSIX_FILE_ALIGNMENT].integer == 0)
+            values[POSIX_FILE_ALIGNMENT].integer = WEIR_UNKNOWN;
+    } else if (record->module->id == WEIR_STDIO && flags & WEIR_NAME_STANDARD) {
+        values[STDIO_OPENS].integer = 1;
+    }
+}
+
+static void add_bytes(struct weir_totals *totals, const struct weir_cell *cell, unsigned flags,
+                      uint64_t unmapped[WEIR_DIRECTIONS])
+{
+    static const int stream_slots[] = {CELL_STDIO_BYTES_READ, CELL_STDIO_BYTES_WRITTEN};
+    uint64_t *bytes = flags & WEIR_NAME_PIPES     ? totals->pipe_bytes
+                      : flags & WEIR_NAME_DEVICES ? totals->device_bytes
+                                                  : totals->file_bytes;
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
+        if (cell->block.module == WEIR_POSIX)
+            bytes[direction] += (uint64_t)cell->slots[CELL_POSIX_BYTES_READ + direction];
+        if (cell->block.module != WEIR_STDIO)
+            continue;
+        int64_t moved = cell->slots[stream_slots[direction]];
+        int64_t mapped = cell->own_order.mapped[direction];
+        bytes[direction] += (uint64_t)moved;
+        if (bytes == totals->file_bytes && moved > mapped)
+            unmapped[direction] += (uint64_t)moved - (uint64_t)mapped;
+    }
+}
+
+static uint8_t folding_of(unsigned flags)
+{
+    if (!(flags & WEIR_NAME_FOLDED))
+        return 0;
+    return flags & WEIR_NAME_SYSTEM ? FOLDED_AS_SYSTEM : FOLDED_FOR_MEMORY;
+}
+
+static bool is_blank(const struct weir_record *record)
+{
+    for (int i = 0; i < record->module->counter_count; i++)
+        if (record->values[i].integer)
+            return false;
+    return true;
+}
+
+void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
+                       const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS])
+{
+    char room[WEIR_LONGEST_NAME];
+    struct weir_digest *digest = &harvest->digests.items[harvest->digests.count - 1];
+    const struct weir_name *name = weir_view_follow(view, cell->name, WEIR_BLOCK_NAME);
+    const char *path = weir_view_spell(view, name, room);
+    if (!path)
+        return;
+    unsigned flags = name->entry.block.flags;
+    add_bytes(&digest->totals, cell, flags, unmapped);
+    if (flags & WEIR_NAME_NOT_A_FILE && !(flags & WEIR_NAME_STANDARD))
+        return;
+
+    union weir_value values[WEIR_MOST_COUNTERS] = {0};
+    struct weir_record record = {&weir_modules[cell->block.module], id_of(path), 0, values};
+    fill(harvest, view, cell, &record);
+    if (is_blank(&record))
+        return;
+    complete(&record, &digest->image, flags);
+    weir_writer_add_name(harvest->writer, record.id, path);
+    *weir_append(&harvest->shares) = (struct weir_share){
+        .id = record.id,
+        .digest = harvest->digests.count - 1,
+        .first_value = harvest->values.count,
+        .module = cell->block.module,
+        .folded = folding_of(flags),
+        .for_mpi = cell->block.flags & WEIR_CELL_IN_MPI,
+    };
+    size_t count = (size_t)record.module->counter_count;
+    memcpy(weir_sure(weir_vector_add(&harvest->values, count)), values, count * sizeof *values);
+}

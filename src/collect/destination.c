@@ -1,0 +1,119 @@
+/* Names logs and publishes them. */
+#include "collect/destination.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define DRAFT_NAME ".weir-draft-XXXXXX"
+
+enum { LONGEST_STEM = 64, ROOM_FOR_ENDINGS = 32 };
+
+static unsigned random_tag(void)
+{
+    unsigned tag = (unsigned)getpid();
+    (void)!getrandom(&tag, sizeof tag, GRND_NONBLOCK);
+    return tag;
+}
+
+static void make_unique_name(const char *stem, char name[NAME_MAX])
+{
+    int length = 0;
+    for (; stem[length] && length < LONGEST_STEM; length++) {
+        bool plain =
+            isalnum((unsigned char)stem[length]) || (length && strchr("-.+", stem[length]));
+        name[length] = (char)(plain ? stem[length] : '_');
+    }
+    time_t now = time(NULL);
+    length += (int)strftime(name + length, ROOM_FOR_ENDINGS, "-%Y%m%d-%H%M%S", localtime(&now));
+    sprintf(name + length, "-%08x.darshan", random_tag());
+}
+
+static int make_draft(const char *path, char draft[PATH_MAX])
+{
+    snprintf(draft, PATH_MAX, "%.*s/" DRAFT_NAME, (int)(strrchr(path, '/') - path), path);
+    return mkostemp(draft, O_CLOEXEC);
+}
+
+static bool check(const char *path, const char *shown, bool force, struct weir_error *error)
+{
+    struct stat info;
+    bool exists = lstat(path, &info) == 0;
+    if (exists && !S_ISREG(info.st_mode))
+        return weir_fail(error, "%s: exists and is not a plain file", shown);
+    if (exists && !force)
+        return weir_fail(error, "%s: exists; give --force to replace it", shown);
+    char draft[PATH_MAX];
+    int fd = exists || errno == ENOENT ? make_draft(path, draft) : -1;
+    if (fd < 0)
+        return weir_fail_errno(error, "%s: cannot write a log there", shown);
+    close(fd);
+    unlink(draft);
+    return true;
+}
+
+bool weir_destination_choose(const char *wanted, const char *stem, bool force, char path[PATH_MAX],
+                             struct weir_error *error)
+{
+    char base[PATH_MAX] = "", name[NAME_MAX] = "";
+    struct stat info;
+    wanted = *wanted ? wanted : ".";
+    if (*wanted != '/' && !getcwd(base, sizeof base))
+        return weir_fail_errno(error, "%s: cannot find the current folder", wanted);
+    if (stat(wanted, &info) == 0 && S_ISDIR(info.st_mode))
+        make_unique_name(stem, name);
+    const char *middle = strcmp(wanted, ".") == 0 ? "" : wanted;
+    bool joined = *middle && middle[strlen(middle) - 1] != '/';
+    if (snprintf(path, PATH_MAX, "%s%s%s%s%s", base, *base && base[1] ? "/" : "", middle,
+                 *name && joined ? "/" : "", name) >= PATH_MAX - ROOM_FOR_ENDINGS)
+        return weir_fail(error, "%.200s...: the path is too long", wanted);
+    return check(path, wanted, force, error);
+}
+
+/* NFS and Lustre cannot rename without replacing. */
+static bool rename_if_absent(const char *draft, const char *path)
+{
+    if (renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
+        return true;
+    return errno != EEXIST && link(draft, path) == 0 && unlink(draft) == 0;
+}
+
+static bool place(const char *draft, char path[PATH_MAX], bool force)
+{
+    if (force ? rename(draft, path) == 0 : rename_if_absent(draft, path))
+        return true;
+    size_t length = strlen(path);
+    if (errno != EEXIST || length >= PATH_MAX - ROOM_FOR_ENDINGS)
+        return false;
+    char *ending = strrchr(path, '.');
+    ending = ending && strcmp(ending, ".darshan") == 0 ? ending : path + length;
+    sprintf(ending, "-%08x.darshan", random_tag());
+    return rename_if_absent(draft, path);
+}
+
+bool weir_destination_publish(char path[PATH_MAX], bool force, weir_log_filler *fill, void *context,
+                              struct weir_error *error)
+{
+    char draft[PATH_MAX];
+    errno = EINVAL;
+    int fd = *path == '/' ? make_draft(path, draft) : -1;
+    if (fd < 0)
+        return weir_fail_errno(error, "%s: cannot write a log there", path);
+    struct weir_error cause;
+    bool filled = fill(context, fd, &cause), closed = close(fd) == 0;
+    if (filled && closed && place(draft, path, force))
+        return true;
+    if (filled)
+        weir_fail_errno(error, "%s: cannot write the log", path);
+    else
+        weir_fail(error, "%s: %s", path, cause.message);
+    unlink(draft);
+    return false;
+}

@@ -1,0 +1,17 @@
+/* Where a log goes, and how it gets there whole or not at all. */
+#pragma once
+
+#include "base/error.h"
+
+#include <limits.h>
+
+/* Gives the absolute path for a log, having checked that it can be written. `wanted` is a file; or
+ * a folder, or empty, for a unique name that begins with `stem`. */
+bool weir_destination_choose(const char *wanted, const char *stem, bool force, char path[PATH_MAX],
+                             struct weir_error *error);
+
+/* Has `fill` write a private draft, and renames that to `path`. Without `force`, a file that has
+ * appeared there is kept, and `path` is changed to a name beside it. */
+typedef bool weir_log_filler(void *context, int fd, struct weir_error *error);
+bool weir_destination_publish(char path[PATH_MAX], bool force, weir_log_filler *fill, void *context,
+                              struct weir_error *error);

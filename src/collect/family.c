@@ -1,0 +1,201 @@
+/* Replays the events in order of time to find the job's processes, their parents and their ranks.
+ * An id may be used again, so it means the process that last had it. */
+#include "collect/harvest.h"
+
+struct replay {
+    struct weir_harvest *harvest;
+    struct weir_index pids;
+    WEIR_VECTOR(size_t) holders;
+};
+
+static size_t holder_of(const struct replay *replay, int32_t pid)
+{
+    size_t number = weir_index_find(&replay->pids, (uint64_t)pid);
+    return number < replay->holders.count ? replay->holders.items[number] : WEIR_NOBODY;
+}
+
+static struct weir_member *member_at(const struct replay *replay, size_t number)
+{
+    return number == WEIR_NOBODY ? NULL : &replay->harvest->members.items[number];
+}
+
+static struct weir_member *give_birth(struct replay *replay, const struct weir_event *event,
+                                      size_t parent)
+{
+    struct weir_harvest *harvest = replay->harvest;
+    size_t number = weir_index_add(&replay->pids, (uint64_t)event->pid);
+    if (number == WEIR_ABSENT)
+        weir_sure(NULL);
+    if (number == replay->holders.count)
+        weir_append(&replay->holders);
+    replay->holders.items[number] = harvest->members.count;
+    const char *command = parent == WEIR_NOBODY ? "?" : member_at(replay, parent)->command;
+    struct weir_member *member = weir_append(&harvest->members);
+    *member = (struct weir_member){.pid = event->pid,
+                                   .parent = parent,
+                                   .reaper = parent,
+                                   .command = command,
+                                   .start = event->time};
+    return member;
+}
+
+static bool has_exited(const struct weir_member *member)
+{
+    return member->last && !member->exec && member->last->image.ending == WEIR_EXITED;
+}
+
+bool weir_member_exited(const struct weir_member *member)
+{
+    return member->death ? WIFEXITED(member->death->wait_status) : has_exited(member);
+}
+
+static void add_totals(struct weir_totals *sum, const struct weir_totals *more)
+{
+    uint64_t sums[sizeof *sum / sizeof(uint64_t)], parts[sizeof sums / sizeof *sums];
+    memcpy(sums, sum, sizeof sums);
+    memcpy(parts, more, sizeof parts);
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++)
+        sums[i] += parts[i];
+    memcpy(sum, sums, sizeof sums);
+}
+
+static void attach(struct weir_harvest *harvest, struct weir_member *member,
+                   struct weir_digest *digest)
+{
+    const struct weir_image *image = &digest->image;
+    digest->process = (size_t)(member - harvest->members.items);
+    member->last = digest;
+    member->exec = NULL;
+    member->command = digest->command ? digest->command : member->command;
+    member->end = digest->last_seen;
+    member->threads = (uint32_t)weir_later(member->threads, image->threads);
+    member->memory = weir_later(member->memory, digest->memory);
+    member->bypasses |= image->bypasses;
+    member->aborted |= image->aborted != 0;
+    add_totals(&member->totals, &digest->totals);
+    if (image->rank >= 0 && image->rank < image->ranks) {
+        member->is_rank = true;
+        member->rank = image->rank;
+        harvest->ranks = image->ranks > harvest->ranks ? image->ranks : harvest->ranks;
+    }
+}
+
+static void bury(struct replay *replay, struct weir_member *member, const struct weir_event *event,
+                 size_t reaper)
+{
+    member->death = event;
+    if (!has_exited(member))
+        member->end = weir_later(member->end, event->time);
+    if (reaper >= (size_t)(member - replay->harvest->members.items))
+        return;
+    member->reaper = reaper;
+    struct weir_usage *reaped = &member_at(replay, reaper)->reaped;
+    if (event->usage.known) {
+        __builtin_add_overflow(reaped->user_us, event->usage.user_us, &reaped->user_us);
+        __builtin_add_overflow(reaped->system_us, event->usage.system_us, &reaped->system_us);
+    }
+}
+
+static void play(struct replay *replay, const struct weir_event *event)
+{
+    struct weir_harvest *harvest = replay->harvest;
+    struct weir_digest *witness =
+        event->witness == WEIR_NOBODY ? NULL : &harvest->digests.items[event->witness];
+    size_t teller = witness ? witness->process : WEIR_NOBODY,
+           holder = holder_of(replay, event->pid);
+    struct weir_member *member = member_at(replay, holder);
+    bool running = member && !member->death && !has_exited(member);
+
+    if (event->kind == WEIR_EVENT_DEATH) {
+        if (member && !member->death)
+            bury(replay, member, event, teller);
+    } else if (event->kind == WEIR_EVENT_IMAGE && witness) {
+        if (!running)
+            member = give_birth(replay, event, holder_of(replay, witness->image.parent_pid));
+        attach(harvest, member, witness);
+    } else if (event->kind == WEIR_EVENT_NO_ROOM) {
+        member = running ? member : give_birth(replay, event, WEIR_NOBODY);
+        member->no_room = true;
+    } else {
+        /* A child that shares its parent's memory tells of its exec in the parent's spool. */
+        if (!running || (holder != teller && (member->last || member->parent != teller)))
+            member = give_birth(replay, event, teller);
+        if (*event->program) {
+            member->exec = event;
+            member->command = event->program;
+        }
+    }
+}
+
+static bool is_launcher(const char *command)
+{
+    static const char *const stems[] = {"mpiexec", "mpirun", "oshrun",         "shmemrun",
+                                        "orterun", "orted",  "prterun",        "prted",
+                                        "prte",    "srun",   "hydra_pmi_proxy"};
+    int length;
+    const char *program = weir_program_of(command, &length);
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++) {
+        size_t stem = strlen(stems[i]);
+        if (strncmp(program, stems[i], stem) == 0 && ((int)stem == length || program[stem] == '.'))
+            return true;
+    }
+    return false;
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const struct weir_event *first = a, *second = b;
+    return first->time != second->time ? WEIR_COMPARE(first->time, second->time)
+                                       : WEIR_COMPARE(first->kind, second->kind);
+}
+
+static void add_ledger_events(struct weir_harvest *harvest)
+{
+    const struct weir_progress *progress = &harvest->ledger->progress;
+    if (!progress->pid)
+        return;
+    *weir_append(&harvest->events) =
+        (struct weir_event){WEIR_EVENT_LAUNCH, progress->pid, harvest->ledger->origin, WEIR_NOBODY,
+                            .program = weir_sure(strdup(harvest->ledger->command))};
+    if (progress->ended)
+        *weir_append(&harvest->events) = (struct weir_event){WEIR_EVENT_DEATH,
+                                                             progress->pid,
+                                                             progress->last_seen,
+                                                             WEIR_NOBODY,
+                                                             .wait_status = progress->wait_status,
+                                                             .usage = progress->usage};
+}
+
+/* A process that nobody saw end is taken to have lasted as long as its parent, or else the job. */
+static void settle(struct weir_harvest *harvest, struct weir_member *member)
+{
+    const struct weir_member *parent =
+        member->parent == WEIR_NOBODY ? NULL : &harvest->members.items[member->parent];
+    if (!member->death && !has_exited(member)) {
+        bool outlived = !parent || (member->last && member->last->live);
+        member->end = weir_later(member->end, outlived ? harvest->end : parent->end);
+    }
+    member->end = weir_later(member->end, member->start);
+    if (!member->is_rank) {
+        member->rank = parent ? parent->rank : 0;
+        member->is_launcher = is_launcher(member->command);
+    }
+}
+
+void weir_harvest_family(struct weir_harvest *harvest)
+{
+    struct replay replay = {.harvest = harvest};
+    harvest->end = weir_later(harvest->ledger->origin, harvest->ledger->progress.last_seen);
+    weir_each (digest, &harvest->digests) {
+        digest->process = WEIR_NOBODY;
+        harvest->end = weir_later(harvest->end, digest->last_seen);
+    }
+    add_ledger_events(harvest);
+    weir_sort(&harvest->events, by_time);
+    weir_each (event, &harvest->events)
+        play(&replay, event);
+    weir_each (member, &harvest->members)
+        settle(harvest, member);
+    weir_index_free(&replay.pids);
+    free(replay.holders.items);
+}

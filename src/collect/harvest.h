@@ -1,0 +1,150 @@
+/* All that a job's spools hold, boiled down, and the steps from there to a log. Totals are unsigned
+ * so that a damaged spool cannot overflow them. */
+#pragma once
+
+#include "base/index.h"
+#include "collect/store.h"
+#include "collect/sure.h"
+#include "collect/view.h"
+#include "log/writer.h"
+
+#define WEIR_NOBODY SIZE_MAX
+
+/* What a process, or one image of it, moved and how long that took, in ticks. */
+struct weir_totals {
+    uint64_t file_bytes[WEIR_DIRECTIONS], pipe_bytes[WEIR_DIRECTIONS];
+    uint64_t device_bytes[WEIR_DIRECTIONS], kernel_excess[WEIR_DIRECTIONS];
+    uint64_t io_time, io_thread_time, meta_thread_time, pipe_time;
+    uint64_t folded_calls, lost_calls;
+};
+
+struct weir_digest {
+    struct weir_image image;
+    struct weir_totals totals;
+    char *command; /* NULL after a plain fork */
+    bool live;
+    size_t memory;
+    uint64_t last_seen;
+    /* The call that it was last in, if `call` is not 0. */
+    uint32_t call;
+    char *call_file;
+    uint64_t call_since;
+    size_t process;
+};
+
+enum weir_event_kind { WEIR_EVENT_LAUNCH, WEIR_EVENT_IMAGE, WEIR_EVENT_NO_ROOM, WEIR_EVENT_DEATH };
+
+/* Something that happened to the process with this id. */
+struct weir_event {
+    enum weir_event_kind kind;
+    int32_t pid;
+    uint64_t time;
+    size_t witness; /* the digest that tells of it, or nobody for the ledger */
+    char *program;
+    bool left_job; /* the program's environment lacked Weir */
+    int32_t wait_status;
+    struct weir_usage usage;
+};
+
+/* One thread's part of a record. */
+struct weir_share {
+    uint64_t id;
+    size_t digest, first_value;
+    size_t process;
+    int32_t rank;
+    uint8_t module;
+    uint8_t folded; /* as FILE_FOLDED */
+    bool for_mpi;
+};
+
+/* One bin of one image's heat. */
+struct weir_warmth {
+    size_t digest;
+    uint64_t amount;
+    int32_t rank;
+    uint8_t column, doublings, bin;
+};
+
+struct weir_unseen {
+    int64_t bytes[WEIR_DIRECTIONS];
+    char programs[256];
+    const char *cause;
+};
+
+struct weir_member {
+    int32_t pid, rank;
+    bool is_rank, is_launcher, aborted;
+    size_t parent, reaper;
+    const char *command;
+    const struct weir_digest *last; /* NULL if it never counted */
+    const struct weir_event *exec;  /* set while its latest program has made no image */
+    const struct weir_event *death;
+    bool no_room;
+    uint64_t start, end;
+    struct weir_totals totals;
+    uint32_t threads, bypasses;
+    size_t memory;
+    struct weir_usage reaped; /* the processor time of those it waited for */
+    struct weir_unseen unseen;
+};
+
+struct weir_harvest {
+    const struct weir_ledger *ledger;
+    struct weir_writer *writer;
+    WEIR_VECTOR(struct weir_digest) digests;
+    struct weir_index digested;
+    WEIR_VECTOR(struct weir_event) events;
+    WEIR_VECTOR(struct weir_share) shares;
+    WEIR_VECTOR(union weir_value) values;
+    WEIR_VECTOR(struct weir_warmth) heat;
+    WEIR_VECTOR(struct weir_member) members; /* the processes, in order of starting */
+    size_t unreadable;
+    int32_t ranks; /* 0 without MPI */
+    uint64_t end;
+};
+
+/* The steps, in order, each in the file of its name. */
+void weir_harvest_digest(void *harvest, const struct weir_spool *spool);
+void weir_harvest_family(struct weir_harvest *harvest);
+void weir_harvest_audit(struct weir_harvest *harvest);
+void weir_harvest_reduce(struct weir_harvest *harvest);
+void weir_harvest_heatmaps(struct weir_harvest *harvest);
+void weir_harvest_processes(struct weir_harvest *harvest);
+
+/* Turns a cell of the newest digest into a share, and adds its bytes to the digest's totals. Gives
+ * in `unmapped` those that are in no heat map yet. */
+void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
+                       const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS]);
+
+/* Whether the process is known to have ended by exit. */
+bool weir_member_exited(const struct weir_member *member);
+
+static inline double weir_harvest_seconds(const struct weir_harvest *harvest, uint64_t ticks)
+{
+    return (double)ticks / (double)harvest->ledger->ticks_per_second;
+}
+
+static inline uint64_t weir_harvest_age(const struct weir_harvest *harvest, uint64_t tick)
+{
+    return tick > harvest->ledger->origin ? tick - harvest->ledger->origin : 0;
+}
+
+static inline double weir_harvest_timestamp(const struct weir_harvest *harvest, uint64_t tick)
+{
+    return weir_harvest_seconds(harvest, weir_harvest_age(harvest, tick));
+}
+
+static inline uint64_t weir_later(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* The last component of a command's first word, with its length. */
+static inline const char *weir_program_of(const char *command, int *length)
+{
+    const char *end = command + strcspn(command, " ");
+    const char *slash = memrchr(command, '/', (size_t)(end - command));
+    const char *start = slash ? slash + 1 : command;
+    *length = (int)(end - start);
+    return start;
+}

@@ -1,0 +1,176 @@
+/* Makes, opens, lists and removes job folders. */
+#include "collect/ledger.h"
+
+#include "calls.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { OPEN_FLAGS = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, LEAST_ROOM = 1 << 20 };
+
+void weir_spool_places(const char *places[WEIR_SPOOL_PLACES])
+{
+    places[0] = "/dev/shm";
+    places[1] = secure_getenv("TMPDIR");
+    places[2] = "/tmp";
+}
+
+static bool lock(struct weir_folder *folder)
+{
+    folder->fd = open(folder->path, O_RDONLY | O_DIRECTORY | OPEN_FLAGS);
+    return folder->fd >= 0 && (flock(folder->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+}
+
+static bool save(const struct weir_folder *folder, int flags, size_t size)
+{
+    int fd = openat(folder->fd, WEIR_LEDGER_NAME, O_WRONLY | OPEN_FLAGS | flags, 0600);
+    if (fd < 0)
+        return false;
+    errno = ENOSPC; /* the cause of a short write */
+    bool saved = write(fd, &folder->ledger, size) == (ssize_t)size;
+    close(fd);
+    return saved;
+}
+
+static bool has_room(const char *place)
+{
+    struct statvfs disk;
+    if (statvfs(place, &disk) != 0)
+        return false;
+    errno = ENOSPC;
+    return disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= LEAST_ROOM;
+}
+
+static bool make_directory(struct weir_folder *folder, const char *place)
+{
+    static const char pattern[] = "/" WEIR_FOLDER_PREFIX "XXXXXX";
+    if (!realpath(place, folder->path) || !has_room(place))
+        return false;
+    errno = ENAMETOOLONG;
+    size_t length = strlen(folder->path);
+    if (length + sizeof pattern > WEIR_SPOOL_FOLDER_LONGEST)
+        return false;
+    memcpy(folder->path + length, pattern, sizeof pattern);
+    return mkdtemp(folder->path);
+}
+
+bool weir_folder_create(struct weir_folder *folder, const char *place, struct weir_error *error)
+{
+    mode_t mask = umask(0077);
+    folder->ledger.layout = WEIR_LAYOUT_ID;
+    bool made = make_directory(folder, place);
+    bool filled = made && lock(folder) && save(folder, O_CREAT | O_EXCL, sizeof folder->ledger);
+    umask(mask);
+    if (!filled)
+        weir_fail_errno(error, "%s: cannot hold a spool", place);
+    if (made && !filled) {
+        weir_folder_remove(folder);
+        weir_folder_close(folder);
+    }
+    return filled;
+}
+
+static bool load(struct weir_folder *folder, struct weir_error *error)
+{
+    struct weir_ledger *ledger = &folder->ledger;
+    int fd = openat(folder->fd, WEIR_LEDGER_NAME, O_RDONLY | OPEN_FLAGS);
+    if (fd < 0)
+        return weir_fail_errno(error, "%s: holds no job's ledger", folder->path);
+    ssize_t size = read(fd, ledger, sizeof *ledger);
+    close(fd);
+    ledger->host[sizeof ledger->host - 1] = '\0';
+    ledger->destination[sizeof ledger->destination - 1] = '\0';
+    ledger->command[sizeof ledger->command - 1] = '\0';
+    errno = EINVAL;
+    if (size != sizeof *ledger || ledger->layout != WEIR_LAYOUT_ID ||
+        ledger->ticks_per_second < WEIR_SLOWEST_CLOCK)
+        return weir_fail(error, "%s: damaged, or left by another build of Weir", folder->path);
+    return true;
+}
+
+bool weir_folder_open(struct weir_folder *folder, const char *path, struct weir_error *error)
+{
+    folder->fd = -1;
+    if (!realpath(path, folder->path) || !lock(folder))
+        return errno == EWOULDBLOCK ? weir_fail(error, "%s: the job is still running", path)
+                                    : weir_fail_errno(error, "%s", path);
+    return load(folder, error);
+}
+
+void weir_folder_save_progress(const struct weir_folder *folder)
+{
+    save(folder, 0, sizeof folder->ledger.progress);
+}
+
+static DIR *list(const struct weir_folder *folder)
+{
+    int fd = openat(folder->fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd < 0 ? NULL : fdopendir(fd);
+}
+
+/* The ledger goes first, so that what a kill leaves behind cannot pass for a whole job. */
+void weir_folder_remove(const struct weir_folder *folder)
+{
+    unlinkat(folder->fd, WEIR_LEDGER_NAME, 0);
+    /* A process that outlives the job may add a spool meanwhile. */
+    for (int attempt = 0; attempt < 10 && rmdir(folder->path) != 0; attempt++) {
+        DIR *listing = list(folder);
+        if (!listing)
+            return;
+        for (struct dirent *entry; (entry = readdir(listing));)
+            unlinkat(folder->fd, entry->d_name, 0);
+        closedir(listing);
+    }
+}
+
+void weir_folder_close(struct weir_folder *folder)
+{
+    if (folder->fd >= 0)
+        close(folder->fd);
+    folder->fd = -1;
+}
+
+bool weir_spool_is_live(int fd)
+{
+    struct flock test = {.l_type = F_WRLCK};
+    return fcntl(fd, F_OFD_GETLK, &test) == 0 && test.l_type != F_UNLCK;
+}
+
+bool weir_folder_visit(const struct weir_folder *folder, weir_spool_visitor *visit, void *context)
+{
+    DIR *listing = list(folder);
+    bool going = listing;
+    for (struct dirent *entry; going && (entry = readdir(listing));) {
+        if (!isdigit((unsigned char)entry->d_name[0]))
+            continue;
+        int fd = openat(folder->fd, entry->d_name, O_RDONLY | OPEN_FLAGS);
+        if (fd < 0) {
+            going = false;
+            break;
+        }
+        going = visit(context, entry->d_name, fd, weir_spool_is_live(fd));
+        close(fd);
+    }
+    if (listing)
+        closedir(listing);
+    return going;
+}
+
+static bool is_dead(void *context, const char *name, int fd, bool live)
+{
+    (void)context, (void)name, (void)fd;
+    return !live;
+}
+
+bool weir_folder_is_quiet(const struct weir_folder *folder)
+{
+    return weir_folder_visit(folder, is_dead, NULL);
+}

@@ -1,0 +1,69 @@
+/* A job's folder of spools, and the ledger in it: what only `weir run` knows of the job. With these
+ * two, `weir recover` can build the same log. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "model/spool.h"
+
+#include <limits.h>
+
+#define WEIR_FOLDER_PREFIX "weir-job-"
+#define WEIR_LEDGER_NAME "ledger"
+
+/* The part that changes while the job runs. */
+struct weir_progress {
+    uint64_t last_seen; /* a tick at which the command was running, or had just ended */
+    int32_t pid;
+    int32_t ended, wait_status;
+    struct weir_usage usage;
+    struct weir_kernel_io kernel;
+};
+
+struct weir_ledger {
+    struct weir_progress progress;
+    uint64_t layout;
+    uint64_t origin, ticks_per_second;
+    struct timespec start;
+    int64_t uid, job_id;
+    int32_t force;
+    char host[HOST_NAME_MAX + 1];
+    char destination[PATH_MAX];
+    char command[16384];
+};
+
+/* While this is open, the folder is locked against every other weir command. */
+struct weir_folder {
+    char path[PATH_MAX];
+    int fd;
+    struct weir_ledger ledger;
+};
+
+enum { WEIR_SPOOL_PLACES = 3 };
+
+/* Where job folders go unless a setting says otherwise, best first. One may be NULL. */
+void weir_spool_places(const char *places[WEIR_SPOOL_PLACES]);
+
+/* Makes a private folder in `place`, holding the ledger, which the caller has filled in. */
+bool weir_folder_create(struct weir_folder *folder, const char *place, struct weir_error *error);
+
+/* Opens the folder of a job whose `weir run` is gone. errno is EWOULDBLOCK if it is not. */
+bool weir_folder_open(struct weir_folder *folder, const char *path, struct weir_error *error);
+
+void weir_folder_save_progress(const struct weir_folder *folder);
+
+/* Deletes the folder and all in it. */
+void weir_folder_remove(const struct weir_folder *folder);
+
+void weir_folder_close(struct weir_folder *folder);
+
+/* Whether a process still counts into an open spool. */
+bool weir_spool_is_live(int fd);
+
+/* Calls `visit` with each spool open for reading, for as long as it returns true. Returns whether
+ * every spool was visited. */
+typedef bool weir_spool_visitor(void *context, const char *name, int fd, bool live);
+bool weir_folder_visit(const struct weir_folder *folder, weir_spool_visitor *visit, void *context);
+
+/* Whether every process that made a spool has ended. */
+bool weir_folder_is_quiet(const struct weir_folder *folder);

@@ -1,0 +1,96 @@
+/* Writes the PROCESS record of each process. */
+#include "collect/harvest.h"
+
+#include "calls.h"
+
+static void tell_ending(const struct weir_harvest *harvest, const struct weir_member *member,
+                        union weir_value *values)
+{
+    const struct weir_digest *last = member->exec ? NULL : member->last;
+    bool exited = weir_member_exited(member);
+    values[PROCESS_STATUS].integer = WEIR_UNKNOWN;
+    if (member->death) {
+        int status = member->death->wait_status;
+        values[PROCESS_STATUS].integer = exited ? WEXITSTATUS(status) : WTERMSIG(status);
+    } else if (exited && last) {
+        values[PROCESS_STATUS].integer = last->image.status;
+    }
+    values[PROCESS_ENDING].text = exited               ? "exit"
+                                  : member->death      ? "signal"
+                                  : last && last->live ? "running"
+                                                       : "lost";
+    if (!last || !last->call || (exited && !member->aborted))
+        return;
+    const char *call = weir_call_names[last->call].name;
+    values[PROCESS_CALL].text = call + (strncmp(call, "PMPI_", strlen("PMPI_")) == 0);
+    values[PROCESS_CALL_FILE].text = last->call_file ? last->call_file : "";
+    values[PROCESS_F_CALL_TIMESTAMP].real = weir_harvest_timestamp(harvest, last->call_since);
+}
+
+static double own_seconds(int64_t microseconds, int64_t of_children)
+{
+    return microseconds > of_children ? ((double)microseconds - (double)of_children) / 1e6 : 0;
+}
+
+/* What a parent learns by waiting includes the children that the process itself waited for. */
+static void tell_usage(const struct weir_member *member, union weir_value *values)
+{
+    bool own = member->last && !member->exec && member->last->image.ending == WEIR_EXITED;
+    struct weir_usage usage = {0}, children = own ? usage : member->reaped;
+    if (own || member->death)
+        usage = own ? member->last->image.usage : member->death->usage;
+    values[PROCESS_PEAK_MEMORY].integer = usage.known ? usage.peak_bytes : WEIR_UNKNOWN;
+    values[PROCESS_F_USER_TIME].real =
+        usage.known ? own_seconds(usage.user_us, children.user_us) : WEIR_UNKNOWN;
+    values[PROCESS_F_SYSTEM_TIME].real =
+        usage.known ? own_seconds(usage.system_us, children.system_us) : WEIR_UNKNOWN;
+}
+
+static void tell_totals(const struct weir_harvest *harvest, const struct weir_member *member,
+                        union weir_value *values)
+{
+    const struct weir_totals *totals = &member->totals;
+    for (int way = 0; way < WEIR_DIRECTIONS; way++) {
+        values[PROCESS_BYTES_READ + way].integer = (int64_t)totals->file_bytes[way];
+        values[PROCESS_PIPE_BYTES_READ + way].integer = (int64_t)totals->pipe_bytes[way];
+        values[PROCESS_DEVICE_BYTES_READ + way].integer = (int64_t)totals->device_bytes[way];
+        values[PROCESS_UNSEEN_BYTES_READ + way].integer = member->unseen.bytes[way];
+    }
+    values[PROCESS_UNSEEN_PROGRAM].text = member->unseen.programs;
+    values[PROCESS_UNSEEN_CAUSE].text = member->unseen.cause ? member->unseen.cause : "";
+    values[PROCESS_THREADS].integer = member->threads;
+    values[PROCESS_WEIR_MEMORY].integer = (int64_t)member->memory;
+    values[PROCESS_FOLDED_CALLS].integer = (int64_t)totals->folded_calls;
+    values[PROCESS_LOST_CALLS].integer = (int64_t)totals->lost_calls;
+    values[PROCESS_F_IO_TIME].real = weir_harvest_seconds(harvest, totals->io_time);
+    values[PROCESS_F_IO_THREAD_TIME].real = weir_harvest_seconds(harvest, totals->io_thread_time);
+    values[PROCESS_F_META_THREAD_TIME].real =
+        weir_harvest_seconds(harvest, totals->meta_thread_time);
+    values[PROCESS_F_PIPE_TIME].real = weir_harvest_seconds(harvest, totals->pipe_time);
+}
+
+void weir_harvest_processes(struct weir_harvest *harvest)
+{
+    weir_each (member, &harvest->members) {
+        const char *role = member->is_rank ? "rank" : member->is_launcher ? "launcher" : "other";
+        union weir_value values[PROCESS_COUNTERS] = {
+            [PROCESS_NUMBER].integer = member - harvest->members.items,
+            [PROCESS_PARENT].integer =
+                member->parent == WEIR_NOBODY ? WEIR_UNKNOWN : (int64_t)member->parent,
+            [PROCESS_PID].integer = member->pid,
+            [PROCESS_HOST].text = harvest->ledger->host,
+            [PROCESS_ROLE].text = role,
+            [PROCESS_CALL].text = "",
+            [PROCESS_CALL_FILE].text = "",
+            [PROCESS_F_START_TIMESTAMP].real = weir_harvest_timestamp(harvest, member->start),
+            [PROCESS_F_END_TIMESTAMP].real = weir_harvest_timestamp(harvest, member->end),
+        };
+        tell_ending(harvest, member, values);
+        tell_usage(member, values);
+        tell_totals(harvest, member, values);
+        uint64_t id = weir_record_id(member->command, strlen(member->command));
+        weir_writer_add_name(harvest->writer, id, member->command);
+        weir_writer_add_record(harvest->writer, &(struct weir_record){&weir_modules[WEIR_PROCESS],
+                                                                      id, member->rank, values});
+    }
+}

@@ -1,0 +1,22 @@
+/* Gets spools out of a job's folder. A job of many short processes would fill the disk with them,
+ * so those of ended processes are compressed into one pack while it runs. */
+#pragma once
+
+#include "collect/ledger.h"
+
+/* Packs the spools of ended processes, if there are many. Returns whether they are piling up. */
+bool weir_store_tidy(const struct weir_folder *folder);
+
+struct weir_spool {
+    const char *bytes; /* aligned as by malloc */
+    size_t size;
+    bool live;
+    /* From the file's name, for a spool that stayed empty. */
+    int32_t pid;
+    uint64_t start;
+};
+
+/* Calls `take` with every spool, packed or not. After a kill, one may come twice. */
+typedef void weir_spool_taker(void *context, const struct weir_spool *spool);
+bool weir_store_read(const struct weir_folder *folder, weir_spool_taker *take, void *context,
+                     struct weir_error *error);

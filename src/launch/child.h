@@ -1,0 +1,28 @@
+/* Runs the command as if `weir run` were not between it and its caller. */
+#pragma once
+
+#include "base/error.h"
+#include "model/spool.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+struct weir_child {
+    pid_t pid;
+    int wait_status;
+    struct weir_usage usage;
+    struct weir_kernel_io kernel;
+    sigset_t caught;
+    pid_t witness;
+    int witness_socket;
+};
+
+/* Starts the command. From then on this process takes signals only through weir_child_wait. On
+ * failure errno is the cause. */
+bool weir_child_start(struct weir_child *child, char **words, struct weir_error *error);
+
+/* Passes signals on for at most this long. Returns true once the command has ended. */
+bool weir_child_wait(struct weir_child *child, long milliseconds);
+
+/* Returns the command's exit status, or dies by the signal that it died by. */
+int weir_child_imitate(const struct weir_child *child);
