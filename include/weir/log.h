@@ -60,6 +60,9 @@ WEIR_API const struct weir_section *weir_log_find_section(const struct weir_log 
 /* The first mount whose path begins the name, or else an index past the last. */
 WEIR_API size_t weir_log_find_mount(const struct weir_log *log, const char *name);
 
+/* The name of a section in a slot that no Darshan module is known to use. */
+#define WEIR_UNKNOWN_MODULE "<UNKNOWN>"
+
 WEIR_API const char *weir_section_name(const struct weir_section *section);
 /* NULL if this release cannot read the section. */
 WEIR_API const struct weir_module *weir_section_module(const struct weir_section *section);
@@ -72,11 +75,14 @@ WEIR_API bool weir_section_is_partial(const struct weir_section *section);
 
 /* Counters are numbered from 0 to the count. Names have their prefix: "POSIX_READS". */
 WEIR_API int weir_counter_count(const struct weir_module *module);
+WEIR_API const char *weir_counter_prefix(const struct weir_module *module);
 WEIR_API int weir_counter_find(const struct weir_module *module, const char *name); /* or -1 */
 WEIR_API const char *weir_counter_name(const struct weir_module *module, int counter);
 WEIR_API const char *weir_counter_description(const struct weir_module *module, int counter);
 WEIR_API enum weir_type weir_counter_type(const struct weir_module *module, int counter);
 WEIR_API enum weir_unit weir_counter_unit(const struct weir_module *module, int counter);
+WEIR_API enum weir_rule weir_counter_rule(const struct weir_module *module, int counter);
+WEIR_API int weir_counter_partner(const struct weir_module *module, int counter); /* or -1 */
 
 enum weir_rows {
     WEIR_RECORDS,

@@ -32,6 +32,22 @@ enum weir_unit {
     WEIR_UNIT_TEXT,
 };
 
+/* How the values of two records combine. A counter's partner is the one that its rule names. */
+enum weir_rule {
+    WEIR_RULE_SUM,
+    WEIR_RULE_MAX,
+    WEIR_RULE_EARLIEST,     /* the least that is above 0 */
+    WEIR_RULE_ANY,          /* a setting, which records are expected to share */
+    WEIR_RULE_PEAK,         /* the greater, which brings its partner along */
+    WEIR_RULE_BESIDE,       /* the partner of a peak */
+    WEIR_RULE_COMMON,       /* one of the most frequent values, counted by its partner */
+    WEIR_RULE_COMMON_COUNT, /* that partner */
+    WEIR_RULE_SPREAD,       /* a statistic over the ranks of a shared file */
+};
+
+/* Frequent values come in runs of this many counters, and so do their counts. */
+enum { WEIR_COMMON_SLOTS = 4 };
+
 union weir_value {
     int64_t integer;
     double real;

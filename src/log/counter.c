@@ -9,6 +9,11 @@ int weir_counter_count(const struct weir_module *module)
     return module->counter_count;
 }
 
+const char *weir_counter_prefix(const struct weir_module *module)
+{
+    return module->prefix;
+}
+
 int weir_counter_find(const struct weir_module *module, const char *name)
 {
     size_t prefix = strlen(module->prefix);
@@ -34,4 +39,14 @@ enum weir_type weir_counter_type(const struct weir_module *module, int counter)
 enum weir_unit weir_counter_unit(const struct weir_module *module, int counter)
 {
     return module->counters[counter].unit;
+}
+
+enum weir_rule weir_counter_rule(const struct weir_module *module, int counter)
+{
+    return module->counters[counter].rule;
+}
+
+int weir_counter_partner(const struct weir_module *module, int counter)
+{
+    return module->counters[counter].partner;
 }

@@ -40,7 +40,7 @@ static bool add_section(struct weir_log *log, const struct weir_darshan_header *
         return weir_source_no_memory(&log->source, error);
     *section = (struct weir_section){
         .log = log,
-        .name = slot_names[slot] ? slot_names[slot] : "<UNKNOWN>",
+        .name = slot_names[slot] ? slot_names[slot] : WEIR_UNKNOWN_MODULE,
         .slot = slot,
         .version = header->module_versions[slot],
         .is_partial = header->partial >> slot & 1,

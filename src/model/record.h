@@ -3,8 +3,6 @@
 
 #include "model/schema.h"
 
-enum { WEIR_COMMON_SLOTS = 4 };
-
 struct weir_record {
     const struct weir_module *module;
     uint64_t id;

@@ -5,19 +5,6 @@
 #include "counters.h"
 #include "weir/types.h"
 
-/* spec/counters/README.md defines these. */
-enum weir_rule {
-    WEIR_RULE_SUM,
-    WEIR_RULE_MAX,
-    WEIR_RULE_EARLIEST,
-    WEIR_RULE_ANY,
-    WEIR_RULE_PEAK,
-    WEIR_RULE_BESIDE,
-    WEIR_RULE_COMMON,
-    WEIR_RULE_COMMON_COUNT,
-    WEIR_RULE_SPREAD,
-};
-
 struct weir_counter {
     const char *name;
     const char *description;
