@@ -1,0 +1,88 @@
+/* --perf: darshan-parser's estimate of a layer's time and bandwidth, from its slowest rank. */
+#include "cli/dump.h"
+#include "cli/dump_layer.h"
+
+#include "base/index.h"
+#include "base/vector.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A rank's time in the records that are its own. */
+struct load {
+    int64_t rank;
+    double time, meta_time, transfer_time;
+};
+
+struct perf {
+    struct weir_dump *dump;
+    struct weir_layer layer;
+    int64_t bytes;
+    double shared_time;
+    struct weir_index ranks;
+    WEIR_VECTOR(struct load) loads; /* for each of the ranks */
+};
+
+static bool add_row(const struct weir_cursor *row, void *context, struct weir_error *error)
+{
+    struct perf *perf = context;
+    const union weir_value *values = weir_cursor_values(row);
+    int64_t rank = weir_cursor_rank(row);
+    perf->bytes = weir_wrapping_add(perf->bytes, weir_layer_bytes(&perf->layer, values));
+    if (rank == WEIR_ALL_RANKS) {
+        perf->shared_time += values[perf->layer.slowest.time].real;
+        return true;
+    }
+    size_t number = weir_index_add(&perf->ranks, (uint64_t)rank);
+    if (number == WEIR_ABSENT || (number == perf->loads.count && !weir_vector_add(&perf->loads, 1)))
+        return weir_dump_no_memory(perf->dump, error);
+    struct load *load = &perf->loads.items[number];
+    load->rank = rank;
+    load->time += weir_layer_time(&perf->layer, values);
+    load->meta_time += values[perf->layer.meta_time].real;
+    load->transfer_time += weir_layer_transfer_time(&perf->layer, values);
+    return true;
+}
+
+static struct load find_slowest(const struct perf *perf)
+{
+    struct load slowest = {0};
+    for (size_t i = 0; i < perf->loads.count; i++) {
+        const struct load *load = &perf->loads.items[i];
+        if (load->time > slowest.time || (load->time == slowest.time && load->rank < slowest.rank))
+            slowest = *load;
+    }
+    return slowest;
+}
+
+static void print_estimate(const struct perf *perf, struct weir_text *out)
+{
+    struct load slowest = find_slowest(perf);
+    double time = slowest.time + perf->shared_time;
+    weir_text_print(out,
+                    "\n# total_bytes: %" PRId64 "\n"
+                    "# unique files: slowest_rank_io_time: %f\n"
+                    "# unique files: slowest_rank_meta_only_time: %f\n"
+                    "# unique files: slowest_rank_rw_only_time: %f\n"
+                    "# unique files: slowest_rank: %" PRId64 "\n"
+                    "# shared files: time_by_slowest: %f\n"
+                    "# agg_time_by_slowest: %f # seconds\n"
+                    "# agg_perf_by_slowest: %f # MiB/s\n",
+                    perf->bytes, slowest.time, slowest.meta_time, slowest.transfer_time,
+                    slowest.rank, perf->shared_time, time,
+                    time == 0 ? 0 : (double)perf->bytes / (1 << 20) / time);
+}
+
+bool weir_dump_perf(struct weir_dump *dump, const struct weir_section *section,
+                    struct weir_error *error)
+{
+    struct perf perf = {.dump = dump};
+    if (!weir_layer_find(section, &perf.layer))
+        return true;
+    bool is_read = weir_section_visit(section, WEIR_RECORDS, add_row, &perf, error);
+    if (is_read)
+        print_estimate(&perf, &dump->out);
+    weir_index_free(&perf.ranks);
+    free(perf.loads.items);
+    return is_read;
+}
