@@ -8,6 +8,7 @@
 static const struct weir_command *const commands[] = {
     &weir_run_command,
     &weir_recover_command,
+    &weir_summary_command,
     &weir_dump_command,
     NULL,
 };

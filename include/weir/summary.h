@@ -1,0 +1,74 @@
+/* What a log comes to: where the I/O time went, and what the log cannot tell.
+ *
+ * Any number may be WEIR_UNKNOWN. Text may hold any bytes but NUL, in sentences too, since they
+ * quote names: see weir_escape. docs/summary.md defines each figure. */
+#pragma once
+
+#include "log.h"
+
+/* The first two have the values of the directions. */
+enum weir_task { WEIR_TASK_READ, WEIR_TASK_WRITE, WEIR_TASK_METADATA, WEIR_TASKS };
+
+/* Calls of one interface on the program's files. Layers can lie on each other: never add them. */
+struct weir_summary_layer {
+    const char *name;
+    int64_t opens;
+    int64_t calls[WEIR_DIRECTIONS];
+    int64_t bytes[WEIR_DIRECTIONS];
+    double rate[WEIR_DIRECTIONS]; /* all the bytes, over the slowest rank's time in moving some */
+    double seconds[WEIR_TASKS];   /* added up over processes */
+};
+
+struct weir_summary_file {
+    const char *name;
+    bool is_folded; /* it stands for many files of a folder */
+    int64_t bytes[WEIR_DIRECTIONS];
+    double seconds;      /* added up over processes; nested layers count once */
+    double share;        /* of that time for all the program's files */
+    enum weir_task task; /* what most of the time went to */
+};
+
+struct weir_summary_note {
+    const char *kind; /* a stable word for programs to test */
+    const char *text;
+};
+
+/* Time in I/O: of ranks in an MPI job, and otherwise of processes. Shares are of wall time. */
+struct weir_summary_time {
+    bool is_estimate;            /* from the timers of files, for lack of process records */
+    int64_t slowest;             /* a rank, or a process id */
+    const char *slowest_command; /* NULL for a rank, or if unknown */
+    double slowest_seconds, slowest_share;
+    double mean_seconds, mean_share;
+    double total_seconds;
+    double thread_seconds;
+};
+
+/* Files of launchers and of the MPI library, which the layers and costliest files leave out. */
+struct weir_summary_support {
+    int64_t files;
+    int64_t bytes[WEIR_DIRECTIONS];
+    double seconds;
+};
+
+struct weir_summary {
+    const char *verdict; /* one sentence */
+    const char *command;
+    bool is_mpi, is_unfinished;
+    int64_t ranks;
+    int64_t processes; /* launchers aside */
+    int64_t status;
+    double wall_seconds;
+    struct weir_summary_time io;
+    struct weir_summary_support support;
+    int64_t files_touched;
+    size_t layer_count, file_count, note_count;
+    const struct weir_summary_layer *layers; /* those in use, uppermost first */
+    const struct weir_summary_file *files;   /* costliest first */
+    const struct weir_summary_note *notes;   /* gravest first */
+};
+
+/* The summary borrows text from the log, so free it before closing that. */
+WEIR_API struct weir_summary *weir_summary_new(const struct weir_log *log,
+                                               struct weir_error *error);
+WEIR_API void weir_summary_free(struct weir_summary *summary);

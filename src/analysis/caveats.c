@@ -1,0 +1,61 @@
+/* Notes on how to read the figures: folded detail, waits on pipes, and the limits of the log. */
+#include "analysis/amount.h"
+#include "analysis/study.h"
+#include "weir/format.h"
+
+#define LARGE_PIPE_SHARE 0.1
+
+static void note_folding(struct weir_study *study)
+{
+    int64_t calls = 0, folders = weir_marks_count(&study->marks, WEIR_MARK_OVERFLOW);
+    for (size_t i = 0; i < study->processes.count; i++)
+        weir_add_count(&calls, study->processes.items[i].folded_calls);
+    if (calls || folders)
+        weir_study_note(
+            study, "folded",
+            "Memory ran out, so %s counted by folder (%s) and not by file. Totals are "
+            "exact; --memory keeps more detail.",
+            weir_study_count(study, calls, "call was", "calls were"),
+            weir_study_count(study, folders, "name ending in /*", "names ending in /*"));
+}
+
+static void note_pipes(struct weir_study *study)
+{
+    const struct weir_process *longest = NULL;
+    for (size_t i = 0; i < study->processes.count; i++) {
+        const struct weir_process *process = &study->processes.items[i];
+        if (!weir_process_is_launcher(process) &&
+            (!longest || process->pipe_seconds > longest->pipe_seconds))
+            longest = process;
+    }
+    if (longest &&
+        weir_ratio(longest->pipe_seconds, study->summary.wall_seconds) >= LARGE_PIPE_SHARE)
+        weir_study_note(
+            study, "pipes",
+            "Pipes, sockets or terminals held up %s for %s, which is not I/O time here.",
+            weir_study_who(study, longest), weir_format_duration(longest->pipe_seconds).text);
+}
+
+static void note_source(struct weir_study *study)
+{
+    enum weir_trailer_state trailer = weir_log_trailer(study->log);
+    if (trailer == WEIR_TRAILER_LOST)
+        weir_study_note(study, "lost-trailer",
+                        "The log has lost its trailer, and with it the processes: I/O time is "
+                        "estimated, and launchers' files count as the program's.");
+    if (trailer == WEIR_TRAILER_NONE)
+        weir_study_note(study, "darshan-log",
+                        "This is a Darshan log: I/O time is estimated from the timers of files, "
+                        "and it cannot tell what Darshan missed.");
+    if (study->is_capped)
+        weir_study_note(study, "capped",
+                        "Some timers add up to more than the job took, as overlapping calls do; "
+                        "I/O time is cut to the wall time.");
+}
+
+void weir_study_caveats(struct weir_study *study)
+{
+    note_folding(study);
+    note_pipes(study);
+    note_source(study);
+}

@@ -1,0 +1,192 @@
+/* Notes on I/O that happened, or may have, and is not in the figures. */
+#include "analysis/amount.h"
+#include "analysis/study.h"
+#include "weir/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SUSPECTS = 3, MOST_LISTED_RANKS = 1 << 20, MOST_MODULES = 16 };
+
+static void note_missing_ranks(struct weir_study *study)
+{
+    const struct weir_ranks *ranks = &study->ranks;
+    int64_t total = study->summary.ranks, missing = total;
+    for (size_t i = 0; i < ranks->each.count; i++)
+        missing -= ranks->each.items[i].has_process;
+    if (!study->summary.is_mpi || study->processes.count == 0 || missing <= 0)
+        return;
+    const char *which = "";
+    int64_t *list = total <= MOST_LISTED_RANKS ? calloc((size_t)total, sizeof *list) : NULL;
+    if (list) {
+        size_t count = 0;
+        for (int64_t rank = 0; rank < total; rank++) {
+            size_t number = weir_index_find(&ranks->numbers, (uint64_t)rank);
+            if (number == WEIR_ABSENT || !ranks->each.items[number].has_process)
+                list[count++] = rank;
+        }
+        which = weir_study_text(study, " (%s)", weir_study_rank_list(study, list, count));
+        free(list);
+    }
+    weir_study_note(study, "missing-ranks",
+                    "The log lacks %s of %s%s: on another node, or ended before MPI started.",
+                    weir_format_count(missing).text,
+                    weir_study_count(study, total, "rank", "ranks"), which);
+}
+
+/* The processes that share a program and a cause for their unseen I/O. */
+struct suspect {
+    const char *program, *cause;
+    int64_t bytes[WEIR_DIRECTIONS];
+};
+
+static int by_name(const void *first, const void *second)
+{
+    const struct suspect *a = first, *b = second;
+    int order = strcmp(a->program, b->program);
+    return order ? order : strcmp(a->cause, b->cause);
+}
+
+static int by_bytes(const void *first, const void *second)
+{
+    const struct suspect *a = first, *b = second;
+    int order = weir_descending((double)weir_both_ways(a->bytes), (double)weir_both_ways(b->bytes));
+    return order ? order : by_name(a, b);
+}
+
+static void absorb(struct suspect *into, const struct suspect *from)
+{
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++)
+        weir_add_count(&into->bytes[direction], from->bytes[direction]);
+}
+
+static void note_suspect(struct weir_study *study, const struct suspect *suspect)
+{
+    static const char *const nouns[] = {[WEIR_READ] = "reads", [WEIR_WRITE] = "writes"};
+    const char *amount = "";
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++)
+        if (suspect->bytes[direction] > 0)
+            amount = weir_study_text(study, "%s%s %s of %s", amount, *amount ? " and" : "about",
+                                     weir_format_bytes((double)suspect->bytes[direction]).text,
+                                     nouns[direction]);
+    weir_study_note(study, "unseen-io", "Weir did not see %s by %s%s%s.",
+                    *amount ? amount : "an unknown amount of I/O", suspect->program,
+                    *suspect->cause ? ": " : "", suspect->cause);
+}
+
+static void note_suspects(struct weir_study *study, struct suspect *suspects, size_t count)
+{
+    qsort(suspects, count, sizeof *suspects, by_name);
+    size_t distinct = 1;
+    for (size_t i = 1; i < count; i++)
+        if (by_name(&suspects[distinct - 1], &suspects[i]) == 0)
+            absorb(&suspects[distinct - 1], &suspects[i]);
+        else
+            suspects[distinct++] = suspects[i];
+    qsort(suspects, distinct, sizeof *suspects, by_bytes);
+    for (size_t i = MOST_SUSPECTS; i < distinct; i++) {
+        struct suspect *rest = &suspects[MOST_SUSPECTS - 1];
+        absorb(rest, &suspects[i]);
+        rest->program = "other programs";
+        rest->cause = "";
+    }
+    for (size_t i = 0; i < distinct && i < MOST_SUSPECTS; i++)
+        note_suspect(study, &suspects[i]);
+}
+
+/* Launchers count here: the kernel charges an unprofiled child's I/O to whoever waited for it. */
+static void note_unseen(struct weir_study *study)
+{
+    WEIR_VECTOR(struct suspect) suspects = {0};
+    for (size_t i = 0; i < study->processes.count; i++) {
+        const struct weir_process *process = &study->processes.items[i];
+        int64_t bytes = weir_both_ways(process->unseen);
+        if (bytes == 0 || (bytes < 0 && !*process->unseen_cause))
+            continue;
+        struct suspect *suspect = weir_vector_add(&suspects, 1);
+        study->lacks_memory |= !suspect;
+        if (suspect)
+            *suspect = (struct suspect){
+                *process->unseen_program ? process->unseen_program
+                                         : weir_study_program(study, process->command),
+                process->unseen_cause,
+                {process->unseen[WEIR_READ], process->unseen[WEIR_WRITE]},
+            };
+    }
+    if (suspects.count)
+        note_suspects(study, suspects.items, suspects.count);
+    free(suspects.items);
+}
+
+static void note_lost_calls(struct weir_study *study)
+{
+    int64_t lost = 0;
+    for (size_t i = 0; i < study->processes.count; i++)
+        weir_add_count(&lost, study->processes.items[i].lost_calls);
+    if (lost)
+        weir_study_note(study, "lost-calls",
+                        "%s went uncounted for lack of spool space; --spool chooses its folder.",
+                        weir_study_count(study, lost, "call", "calls"));
+}
+
+/* Whether a module is read here, or tells of no file I/O besides that of those that are. */
+static bool is_covered(const char *module)
+{
+    static const char *const names[] = {
+        "PROCESS", "FILE", "HEATMAP", "DXT_POSIX", "DXT_MPIIO",    "LUSTRE",      "BG/Q",
+        "APMPI",   "APXC", "H5F",     "H5D",       "PNETCDF_FILE", "PNETCDF_VAR",
+    };
+    for (enum weir_layer layer = 0; layer < WEIR_LAYERS; layer++)
+        if (strcmp(module, weir_layer_name(layer)) == 0)
+            return true;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(module, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static const char *listed(struct weir_study *study, const char *list, const char *name)
+{
+    return weir_study_text(study, "%s%s%s", list, *list ? ", " : "", name);
+}
+
+static void note_modules(struct weir_study *study)
+{
+    const char *partial = "", *skipped = "";
+    const struct weir_section *section;
+    for (size_t i = 0, named = 0;
+         named < MOST_MODULES && (section = weir_log_section(study->log, i)); i++) {
+        const char *name = weir_section_name(section);
+        if (!is_covered(name))
+            skipped = listed(study, skipped, name);
+        else if (weir_section_is_partial(section))
+            partial = listed(study, partial, name);
+        else
+            continue;
+        named++;
+    }
+    if (*partial)
+        weir_study_note(study, "partial",
+                        "The profiler ran out of memory and dropped records of %s.", partial);
+    if (*skipped)
+        weir_study_note(study, "skipped-modules", "The figures leave out the records of %s.",
+                        skipped);
+}
+
+void weir_study_gaps(struct weir_study *study)
+{
+    size_t before = study->notes.count;
+    note_missing_ranks(study);
+    note_unseen(study);
+    note_lost_calls(study);
+    note_modules(study);
+    if (study->unknown_records)
+        weir_study_note(study, "unknown-values", "The totals leave out unknown values in %s.",
+                        weir_study_count(study, study->unknown_records, "record", "records"));
+    if (study->mapped_bytes > 0)
+        weir_study_note(study, "mapped",
+                        "The job mapped %s of files into memory; what moved that way is neither "
+                        "counted nor timed.",
+                        weir_format_bytes((double)study->mapped_bytes).text);
+    study->has_gaps = study->notes.count > before;
+}

@@ -1,0 +1,61 @@
+/* Charges the time in records to ranks. */
+#include "analysis/study.h"
+#include "base/error.h"
+
+#include <math.h>
+
+struct weir_rank *weir_ranks_find(struct weir_ranks *ranks, int64_t rank, struct weir_error *error)
+{
+    size_t number = weir_index_add(&ranks->numbers, (uint64_t)rank);
+    if (number == WEIR_ABSENT ||
+        (number == ranks->each.count && !weir_vector_add(&ranks->each, 1))) {
+        weir_fail_memory(error);
+        return NULL;
+    }
+    ranks->each.items[number].rank = rank;
+    return &ranks->each.items[number];
+}
+
+static bool charge(struct weir_ranks *ranks, int64_t rank, const struct weir_use *use,
+                   double weight, struct weir_error *error)
+{
+    struct weir_rank *found = weir_ranks_find(ranks, rank, error);
+    if (found)
+        weir_stack_add(&found->stack, use, weight);
+    return found != NULL;
+}
+
+/* A shared record names its slowest rank. The other ranks are taken to share the rest evenly. */
+static bool apportion(struct weir_ranks *ranks, int64_t count, const struct weir_use *use,
+                      struct weir_error *error)
+{
+    double total = weir_tasks_total(use->seconds), even = 1 / (double)count;
+    double slowest = total > 0 ? fmin(use->slowest_seconds / total, 1) : 0;
+    if (slowest <= even || use->slowest_rank < 0 || use->slowest_rank >= count) {
+        weir_stack_add(&ranks->common, use, even);
+        return true;
+    }
+    double others = (1 - slowest) / (double)(count - 1);
+    weir_stack_add(&ranks->common, use, others);
+    return charge(ranks, use->slowest_rank, use, slowest - others, error);
+}
+
+bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct weir_error *error)
+{
+    int64_t count = study->summary.ranks;
+    if (use->rank != WEIR_ALL_RANKS || count <= 1)
+        return charge(&study->ranks, use->rank < 0 ? 0 : use->rank, use, 1, error);
+    /* Its rows of detail will be charged instead. */
+    if (weir_study_has_trailer(study))
+        return weir_marks_set(&study->marks, use->id, WEIR_MARK_SHARED << use->layer, error);
+    return apportion(&study->ranks, count, use, error);
+}
+
+double weir_ranks_slowest(const struct weir_ranks *ranks, enum weir_layer layer,
+                          enum weir_task task)
+{
+    double most = 0;
+    for (size_t i = 0; i < ranks->each.count; i++)
+        most = fmax(most, ranks->each.items[i].stack.layers[layer][task]);
+    return most + ranks->common.layers[layer][task];
+}

@@ -1,0 +1,30 @@
+/* Streams a module's rows into a struct, by a table of counter names. */
+#pragma once
+
+#include "weir/log.h"
+
+/* Counters that name the same member are added up. One that a log lacks is unknown, or empty. */
+struct weir_field {
+    const char *counter; /* without its prefix; NULL ends the table */
+    size_t offset;
+    enum weir_type type;
+};
+
+#define WEIR_TYPE_OF(value)                                                                        \
+    _Generic(value, int64_t : WEIR_TYPE_INTEGER, double : WEIR_TYPE_REAL, default : WEIR_TYPE_TEXT)
+#define WEIR_FIELD(counter, row, member)                                                           \
+    {                                                                                              \
+        counter, offsetof(struct row, member), WEIR_TYPE_OF(((struct row *)0)->member)             \
+    }
+
+struct weir_scan {
+    const char *module, *prefix;
+    enum weir_rows rows;
+    const struct weir_field *fields;
+    void *row; /* filled before each visit */
+    weir_visitor *visit;
+    void *context;
+};
+
+bool weir_scan_run(const struct weir_log *log, const struct weir_scan *scan,
+                   struct weir_error *error);

@@ -1,0 +1,104 @@
+/* The working state behind a summary, and the steps that fill it. */
+#pragma once
+
+#include "analysis/use.h"
+
+enum { WEIR_COSTLIEST = 10 };
+
+struct weir_rank {
+    int64_t rank;
+    struct weir_stack stack;
+    double io_seconds; /* as its processes measured it */
+    bool has_process;  /* one that started MPI */
+};
+
+/* Only ranks that the log mentions are held, however many it claims. */
+struct weir_ranks {
+    struct weir_index numbers;
+    WEIR_VECTOR(struct weir_rank) each;
+    struct weir_stack common; /* what every rank is taken to have spent besides */
+};
+
+struct weir_file {
+    uint64_t id;
+    struct weir_stack stack;
+    double seconds; /* of the stack, as of the latest sort */
+    int64_t bytes[WEIR_LAYERS][WEIR_DIRECTIONS];
+    bool has_data_layer; /* or else only META has a record */
+};
+
+/* The candidates for costliest file. */
+struct weir_files {
+    struct weir_index numbers;
+    WEIR_VECTOR(struct weir_file) each;
+    bool has_dropped;
+};
+
+struct weir_process {
+    const char *command, *role, *ending, *call, *call_file, *unseen_program, *unseen_cause;
+    int64_t rank, pid, status, folded_calls, lost_calls;
+    int64_t unseen[WEIR_DIRECTIONS];
+    double io_seconds, thread_seconds, pipe_seconds;
+};
+
+struct weir_study {
+    struct weir_summary summary; /* first, so that each leads to the other */
+    const struct weir_log *log;
+    struct weir_summary_layer layers[WEIR_LAYERS];
+    struct weir_summary_file costliest[WEIR_COSTLIEST];
+    WEIR_VECTOR(struct weir_summary_note) notes;
+    WEIR_VECTOR(char *) texts;
+    bool lacks_memory; /* for some text or note */
+
+    struct weir_marks marks;
+    struct weir_ranks ranks;
+    struct weir_files files;
+    WEIR_VECTOR(struct weir_process) processes;
+    struct weir_stack program; /* all its files */
+    int64_t mapped_bytes, unknown_records;
+    bool has_process_times;
+    bool is_capped; /* some timers add up to more than the wall time */
+    bool has_gaps;  /* a note tells of I/O that the figures lack */
+};
+
+/* These keep text until the summary is freed. Without memory they give "" and set lacks_memory. */
+__attribute__((format(printf, 2, 3))) const char *weir_study_text(struct weir_study *study,
+                                                                  const char *format, ...);
+const char *weir_study_count(struct weir_study *study, int64_t count, const char *one,
+                             const char *many); /* 1 rank, 2,048 ranks */
+const char *weir_study_program(struct weir_study *study, const char *command); /* gzip */
+__attribute__((format(printf, 3, 4))) void
+weir_study_note(struct weir_study *study, const char *kind, const char *format, ...);
+
+/* "ranks 0-3, 7". It sorts the list. */
+const char *weir_study_rank_list(struct weir_study *study, int64_t *ranks, size_t count);
+
+/* Of a process: "rank 3" or "process 1234 (gzip)". */
+const char *weir_study_who(struct weir_study *study, const struct weir_process *process);
+
+bool weir_process_is_rank(const struct weir_process *process);
+bool weir_process_is_launcher(const struct weir_process *process);
+
+struct weir_rank *weir_ranks_find(struct weir_ranks *ranks, int64_t rank, struct weir_error *error);
+bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct weir_error *error);
+
+/* The most that any rank spent on a task in a layer. */
+double weir_ranks_slowest(const struct weir_ranks *ranks, enum weir_layer layer,
+                          enum weir_task task);
+
+bool weir_files_add(struct weir_files *files, const struct weir_use *use, struct weir_error *error);
+
+/* The steps, in order. */
+bool weir_study_layers(struct weir_study *study, struct weir_error *error);
+bool weir_study_files(struct weir_study *study, struct weir_error *error);
+bool weir_study_processes(struct weir_study *study, struct weir_error *error);
+void weir_study_time(struct weir_study *study);
+void weir_study_endings(struct weir_study *study);
+void weir_study_gaps(struct weir_study *study);
+void weir_study_caveats(struct weir_study *study);
+void weir_study_verdict(struct weir_study *study);
+
+static inline bool weir_study_has_trailer(const struct weir_study *study)
+{
+    return weir_log_trailer(study->log) == WEIR_TRAILER_PRESENT;
+}

@@ -1,0 +1,70 @@
+/* One view of the records of all file layers, and the rule that counts nested layers once. */
+#pragma once
+
+#include "base/index.h"
+#include "base/vector.h"
+#include "weir/summary.h"
+
+enum weir_layer {
+    WEIR_LAYER_MPIIO,
+    WEIR_LAYER_POSIX,
+    WEIR_LAYER_STDIO,
+    WEIR_LAYER_META,
+    WEIR_LAYERS
+};
+
+enum weir_mark {
+    WEIR_MARK_SUPPORT = 1,
+    WEIR_MARK_SYSTEM = 2,   /* folded by choice */
+    WEIR_MARK_OVERFLOW = 4, /* folded for lack of memory */
+    WEIR_MARK_MPIIO = 8,
+    WEIR_MARK_SHARED = 16, /* shifted left by the layer that has a record for all ranks */
+};
+
+/* What is special about some names. Start from zeros. */
+struct weir_marks {
+    struct weir_index ids;
+    WEIR_VECTOR(uint8_t) marks;
+};
+
+bool weir_marks_read(const struct weir_log *log, struct weir_marks *marks,
+                     struct weir_error *error);
+bool weir_marks_set(struct weir_marks *marks, uint64_t id, unsigned mark, struct weir_error *error);
+unsigned weir_marks_get(const struct weir_marks *marks, uint64_t id);
+int64_t weir_marks_count(const struct weir_marks *marks, unsigned mark);
+void weir_marks_free(struct weir_marks *marks);
+
+/* What a rank, or all ranks, did to one name through one layer. */
+struct weir_use {
+    enum weir_layer layer;
+    uint64_t id;
+    int64_t rank;
+    unsigned marks;
+    int64_t opens, mapped_bytes;
+    int64_t calls[WEIR_DIRECTIONS], bytes[WEIR_DIRECTIONS];
+    double seconds[WEIR_TASKS];
+    int64_t slowest_rank; /* these two are for a record of all ranks */
+    double slowest_seconds;
+};
+
+const char *weir_layer_name(enum weir_layer layer);
+
+/* Visits the layers in order, marking MPI-IO's files on the way. */
+typedef bool weir_use_visitor(const struct weir_use *use, void *context, struct weir_error *error);
+bool weir_uses_visit(const struct weir_log *log, struct weir_marks *marks, enum weir_rows rows,
+                     weir_use_visitor *visit, void *context, struct weir_error *error);
+
+/* Time by layer and task. Unknown times add nothing. Start from zeros. */
+struct weir_stack {
+    double layers[WEIR_LAYERS][WEIR_TASKS];
+    double beneath[WEIR_TASKS]; /* POSIX's time on files that MPI-IO also used */
+};
+
+void weir_stack_add(struct weir_stack *stack, const struct weir_use *use, double weight);
+void weir_stack_merge(struct weir_stack *into, const struct weir_stack *from);
+
+/* The time with nested layers counted once, and the task that took most of it. */
+double weir_stack_seconds(const struct weir_stack *stack);
+enum weir_task weir_stack_task(const struct weir_stack *stack);
+
+double weir_tasks_total(const double seconds[WEIR_TASKS]);

@@ -1,0 +1,53 @@
+/* weir summary: one screen on where a job's I/O time went. */
+#include "cli/summary.h"
+
+#include "cli/command.h"
+#include "cli/summary_views.h"
+
+#include <getopt.h>
+
+static bool show(const char *log_path, weir_summary_view *view, FILE *out, struct weir_error *error)
+{
+    struct weir_log *log = weir_log_open(log_path, error);
+    struct weir_summary *summary = log ? weir_summary_new(log, error) : NULL;
+    bool is_shown = summary && (view(summary, log_path, out) || weir_fail_memory(error));
+    weir_summary_free(summary);
+    weir_log_close(log);
+    return is_shown;
+}
+
+bool weir_summary_print(const char *log_path, FILE *out, struct weir_error *error)
+{
+    return show(log_path, weir_summary_as_text, out, error);
+}
+
+static int summary_main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    weir_summary_view *view = weir_summary_as_text;
+    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (option == 'h')
+            return weir_command_help(&weir_summary_command);
+        if (option != 'j')
+            return weir_command_misused(&weir_summary_command, NULL);
+        view = weir_summary_as_json;
+    }
+    if (argc - optind != 1)
+        return weir_command_misused(&weir_summary_command, "expected one log");
+    struct weir_error error;
+    return show(argv[optind], view, stdout, &error) ? weir_command_flush()
+                                                    : weir_command_failed(&error);
+}
+
+const struct weir_command weir_summary_command = {
+    .name = "summary",
+    .arguments = "[--json] LOG",
+    .summary = "Show where a job's I/O time went.",
+    .options = "  --json      Print one JSON object, in bytes and seconds.\n"
+               "  -h, --help  Show this help.\n",
+    .main = summary_main,
+};

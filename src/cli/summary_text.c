@@ -1,0 +1,146 @@
+/* A summary as one screen of text. */
+#include "cli/summary_views.h"
+#include "weir/format.h"
+
+#include <inttypes.h>
+
+enum { SHOWN_FILES = 5, COMMAND_ROOM = 160, PROGRAM_ROOM = 40, TEXT_ROOM = 4096 };
+
+/* Text from a log reaches the terminal only through here. */
+static void put_within(const char *text, size_t room, FILE *out)
+{
+    char shown[TEXT_ROOM];
+    size_t length = weir_escape(text, WEIR_ESCAPE_LINE, shown, room);
+    fprintf(out, "%s%s", shown, length >= room ? "..." : "");
+}
+
+static void put_line(const char *start, const char *text, size_t room, FILE *out)
+{
+    fputs(start, out);
+    put_within(text, room, out);
+    fputc('\n', out);
+}
+
+static struct weir_quantity size(int64_t bytes)
+{
+    return weir_format_bytes((double)bytes);
+}
+
+static struct weir_quantity unless_idle(bool is_idle, struct weir_quantity quantity)
+{
+    return is_idle ? (struct weir_quantity){"-"} : quantity;
+}
+
+static void put_job(const struct weir_summary *summary, FILE *out)
+{
+    fprintf(out, "Job       %s", weir_format_duration(summary->wall_seconds).text);
+    if (summary->is_mpi)
+        fprintf(out, ", %s rank%s", weir_format_count(summary->ranks).text,
+                summary->ranks == 1 ? "" : "s");
+    else if (summary->processes >= 0)
+        fprintf(out, ", %s process%s", weir_format_count(summary->processes).text,
+                summary->processes == 1 ? "" : "es");
+    if (summary->status > 0)
+        fprintf(out, ", exit status %" PRId64, summary->status);
+    fputs(summary->is_unfinished ? ", unfinished\n" : "\n", out);
+}
+
+static void put_time(const char *label, double seconds, double share, FILE *out)
+{
+    fprintf(out, "%-10s%s", label, weir_format_duration(seconds).text);
+    if (seconds >= 0)
+        fprintf(out, " (%s)", weir_format_share(share).text);
+}
+
+static void put_io(const struct weir_summary *summary, FILE *out)
+{
+    const struct weir_summary_time *io = &summary->io;
+    put_time("In I/O", io->slowest_seconds, io->slowest_share, out);
+    if ((summary->is_mpi ? summary->ranks : summary->processes) > 1 && io->slowest_seconds > 0) {
+        fprintf(out, " for the slowest %s", summary->is_mpi ? "rank" : "process");
+        if (io->slowest >= 0)
+            fprintf(out, ", %" PRId64, io->slowest);
+        if (io->slowest_command) {
+            fputs(": ", out);
+            put_within(io->slowest_command, PROGRAM_ROOM, out);
+        }
+        fputc('\n', out);
+        put_time("", io->mean_seconds, io->mean_share, out);
+        fputs(" on average", out);
+    }
+    fputc('\n', out);
+    if (io->thread_seconds > 1.1 * io->total_seconds)
+        fprintf(out, "%-10s%s added up over all threads\n", "",
+                weir_format_duration(io->thread_seconds).text);
+}
+
+static void put_layers(const struct weir_summary *summary, FILE *out)
+{
+    static const char row[] = "%-7s %10s %12s %11s %10s %12s %11s\n";
+    if (summary->layer_count == 0)
+        return;
+    fputc('\n', out);
+    fprintf(out, row, "Layer", "Read", "Rate", "Calls", "Written", "Rate", "Calls");
+    for (size_t i = 0; i < summary->layer_count; i++) {
+        const struct weir_summary_layer *layer = &summary->layers[i];
+        struct weir_quantity cells[WEIR_DIRECTIONS][3];
+        for (int way = 0; way < WEIR_DIRECTIONS; way++) {
+            bool is_idle = layer->bytes[way] == 0 && layer->calls[way] == 0;
+            cells[way][0] = unless_idle(is_idle, size(layer->bytes[way]));
+            cells[way][1] = unless_idle(is_idle, weir_format_rate(layer->rate[way]));
+            cells[way][2] = unless_idle(is_idle, weir_format_count(layer->calls[way]));
+        }
+        fprintf(out, row, layer->name, cells[WEIR_READ][0].text, cells[WEIR_READ][1].text,
+                cells[WEIR_READ][2].text, cells[WEIR_WRITE][0].text, cells[WEIR_WRITE][1].text,
+                cells[WEIR_WRITE][2].text);
+    }
+}
+
+static void put_files(const struct weir_summary *summary, FILE *out)
+{
+    static const char *const tasks[] = {"reading", "writing", "metadata"};
+    static const char row[] = "%7s %11s  %-8s %9s %9s  ";
+    if (summary->file_count == 0)
+        return;
+    fputc('\n', out);
+    fprintf(out, row, "Share", "Time", "Mostly", "Read", "Written");
+    fputs("Costliest files", out);
+    if (summary->files_touched > SHOWN_FILES)
+        fprintf(out, " of %s", weir_format_count(summary->files_touched).text);
+    fputc('\n', out);
+    for (size_t i = 0; i < summary->file_count && i < SHOWN_FILES; i++) {
+        const struct weir_summary_file *file = &summary->files[i];
+        fprintf(out, row, weir_format_share(file->share).text,
+                weir_format_duration(file->seconds).text,
+                file->seconds > 0 ? tasks[file->task] : "-",
+                unless_idle(file->bytes[WEIR_READ] == 0, size(file->bytes[WEIR_READ])).text,
+                unless_idle(file->bytes[WEIR_WRITE] == 0, size(file->bytes[WEIR_WRITE])).text);
+        put_within(file->name, TEXT_ROOM, out);
+        fputs(file->is_folded ? " (many files)\n" : "\n", out);
+    }
+}
+
+static void put_support(const struct weir_summary_support *support, FILE *out)
+{
+    if (support->files)
+        fprintf(out, "Left out: %s on %s support file%s of MPI and its launcher.\n",
+                weir_format_duration(support->seconds).text, weir_format_count(support->files).text,
+                support->files == 1 ? "" : "s");
+}
+
+bool weir_summary_as_text(const struct weir_summary *summary, const char *log_path, FILE *out)
+{
+    put_line("", summary->verdict, TEXT_ROOM, out);
+    put_line("\nCommand   ", summary->command, COMMAND_ROOM, out);
+    put_line("Log       ", log_path, TEXT_ROOM, out);
+    put_job(summary, out);
+    put_io(summary, out);
+    put_layers(summary, out);
+    put_files(summary, out);
+    if (summary->note_count || summary->support.files)
+        fputc('\n', out);
+    for (size_t i = 0; i < summary->note_count; i++)
+        put_line("Note: ", summary->notes[i].text, TEXT_ROOM, out);
+    put_support(&summary->support, out);
+    return true;
+}
