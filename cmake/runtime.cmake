@@ -16,6 +16,11 @@ endif()
 # loader out of signal handlers.
 target_compile_options(runtime PRIVATE -U_FORTIFY_SOURCE -fasynchronous-unwind-tables
                                        -ftls-model=initial-exec -fno-plt)
+# GCC would clear each event with `rep stos`, which takes longer to start than the rest of a wrapper.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(${wrapper_sources} PROPERTIES COMPILE_OPTIONS
+                              -mstringop-strategy=vector_loop)
+endif()
 target_link_options(runtime PRIVATE LINKER:--version-script=${GENERATED}/versions.map
                     LINKER:--as-needed,--no-undefined,-z,now,-z,nodelete)
 install(TARGETS runtime DESTINATION lib)

@@ -6,12 +6,12 @@
 
 struct weir_call {
     uint32_t id;
-    uint64_t start, end;
+    uint64_t start, end; /* never in the wrong order */
 };
 
 WEIR_INLINE uint64_t weir_call_duration(const struct weir_call *call)
 {
-    return call->end > call->start ? call->end - call->start : 0;
+    return call->end - call->start;
 }
 
 /* Starts the clock and leaves word of the call, in case the process dies in it. */
@@ -25,8 +25,9 @@ WEIR_INLINE void weir_call_begin(struct weir_call *call, struct weir_activity *a
 /* Stops the clock on a libc call and enters the thread's state, which the caller must leave. */
 WEIR_INLINE struct weir_thread *weir_call_end(struct weir_call *call)
 {
-    call->end = weir_now();
-    struct weir_thread *thread = weir_thread_enter(call);
+    uint64_t now = weir_now();
+    call->end = now > call->start ? now : call->start;
+    struct weir_thread *thread = weir_thread_enter(__builtin_dwarf_cfa());
     if (weir_likely(thread)) {
         thread->system.call = 0;
         thread->now = call->end;

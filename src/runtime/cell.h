@@ -73,7 +73,7 @@ WEIR_INLINE void weir_cell_turn(struct weir_cell *cell, int switches_slot,
 }
 
 /* Darshan's size class. No two edges have the same highest bit, so one comparison settles it. */
-WEIR_INLINE int weir_size_class(int64_t size)
+WEIR_INLINE size_t weir_size_class(int64_t size)
 {
     static const int64_t edges[] = {100,     1 << 10,  10 << 10,  100 << 10, 1 << 20,
                                     4 << 20, 10 << 20, 100 << 20, 1 << 30,   INT64_MAX};
@@ -81,7 +81,7 @@ WEIR_INLINE int weir_size_class(int64_t size)
         [7 ... 10] = 1, [11 ... 13] = 2, [14 ... 16] = 3, [17 ... 20] = 4, [21 ... 22] = 5,
         [23] = 6,       [24 ... 26] = 7, [27 ... 30] = 8, [31 ... 63] = 9,
     };
-    int lowest = class_of_power[63 - __builtin_clzll((uint64_t)size | 1)];
+    size_t lowest = class_of_power[63 ^ (unsigned)__builtin_clzll((uint64_t)size | 1)];
     return lowest + (size > edges[lowest]);
 }
 

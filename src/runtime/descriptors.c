@@ -149,7 +149,8 @@ int64_t weir_descriptor_ask_position(struct weir_descriptor *descriptor, struct 
     uint64_t pause = now - descriptor->last_moved;
     bool burst = name->mover == descriptor &&
                  pause < weir_process.clock.ticks_per_second / BURSTS_PER_SECOND;
-    weir_descriptor_share(descriptor);
+    if (descriptor->sharing != weir_process.sharing)
+        weir_descriptor_share(descriptor);
     name->mover = descriptor;
     descriptor->last_moved = now;
     unsigned agreements = descriptor->agreements;

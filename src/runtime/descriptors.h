@@ -1,7 +1,7 @@
 /* What each descriptor leads to. One that no wrapper saw opened is looked up on first use.
  *
  * A position is tracked here only while nothing else can move it. Once the open file is shared, by
- * a duplicate, a stream, a thread or a process, or is in append mode, the kernel is asked. */
+ * a duplicate, a stream or a process, or is in append mode, the kernel is asked. */
 #pragma once
 
 #include "runtime/cell.h"
@@ -25,11 +25,13 @@ struct weir_stream {
 };
 
 struct weir_descriptor {
-    struct weir_name *name; /* NULL if nothing is known */
-    struct weir_cell *cell; /* the POSIX cell of the first thread to move data */
+    struct weir_name *name;   /* NULL if nothing is known */
+    struct weir_cell *cell;   /* the POSIX cell of the thread that may take the hot path */
+    struct weir_cell *holder; /* that of the last thread to move the position */
     int64_t position;
     uint32_t sharing;    /* equal to the process's while the position is ours alone */
     uint16_t agreements; /* how many times in a row the tracked position was right */
+    uint8_t streak;      /* how many times in a row the holder has moved it */
     bool identified : 1; /* `name` accounts for the kind of file it is */
     bool append : 1;
     uint64_t last_moved;
@@ -87,12 +89,13 @@ WEIR_INLINE void weir_descriptor_share(struct weir_descriptor *descriptor)
 int64_t weir_descriptor_ask_position(struct weir_descriptor *descriptor, struct weir_name *name,
                                      int fd, int64_t moved, uint64_t now);
 
-/* Moves the position on after a transfer, and returns the offset that the transfer began at. */
+/* Moves the position on after a transfer, and returns the offset that the transfer began at.
+ * `alone` says that no other thread has been moving it. */
 WEIR_INLINE int64_t weir_descriptor_advance(struct weir_descriptor *descriptor,
                                             struct weir_name *name, int fd, int64_t moved,
-                                            uint64_t now)
+                                            uint64_t now, bool alone)
 {
-    int64_t offset = weir_likely(descriptor->sharing == weir_process.sharing)
+    int64_t offset = weir_likely(alone && descriptor->sharing == weir_process.sharing)
                          ? descriptor->position
                          : weir_descriptor_ask_position(descriptor, name, fd, moved, now);
     descriptor->position = offset + moved;

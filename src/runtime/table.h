@@ -7,7 +7,7 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { WEIR_TABLE_ROOT_BITS = 9 };
+enum { WEIR_TABLE_ROOT_BITS = 11 };
 
 extern struct weir_entry *weir_table_roots[1 << WEIR_TABLE_ROOT_BITS];
 

@@ -50,7 +50,7 @@ static bool count_inline(struct weir_tally *tally, int64_t value)
     return false;
 }
 
-static bool count_in_block(struct weir_tally_block *many, int64_t value)
+static bool count_in_block(struct weir_tally_block *many, int64_t value, uint32_t most)
 {
     uint8_t tag = tag_of(value);
     const uint8_t *end = many->tags + many->used;
@@ -62,11 +62,11 @@ static bool count_in_block(struct weir_tally_block *many, int64_t value)
             return true;
         }
     }
-    return many->used == WEIR_TALLY_LIMIT;
+    return many->used == most;
 }
 
-void weir_tally_add_rare(struct weir_tally *tally, int64_t value)
+void weir_tally_add_rare(struct weir_tally *tally, int64_t value, uint32_t most)
 {
-    if (!(tally->many ? count_in_block(tally->many, value) : count_inline(tally, value)))
+    if (!(tally->many ? count_in_block(tally->many, value, most) : count_inline(tally, value)))
         add_new(tally, value);
 }

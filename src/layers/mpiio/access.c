@@ -30,7 +30,7 @@ WEIR_INLINE void count_bytes(struct weir_cell *cell, enum weir_direction directi
     weir_cell_peak(cell, SLOT(F_MAX_READ_TIME, direction), SLOT(MAX_READ_TIME_SIZE, direction),
                    call, bytes);
     weir_heat_add(cell->owner, WEIR_HEAT_MPIIO + (int)direction, call->start, call->end, bytes);
-    weir_tally_add(weir_cell_tallies(cell, CELL_MPIIO_SLOTS), bytes);
+    weir_tally_add(weir_cell_tallies(cell, CELL_MPIIO_SLOTS), bytes, WEIR_TALLY_LIMIT);
 }
 
 void weir_mpiio_finish_read(struct weir_thread *thread, struct weir_pending_read *read,

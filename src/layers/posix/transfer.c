@@ -1,60 +1,18 @@
-/* Counts reads and writes in the POSIX module. This is the hot path. */
+/* Counts the reads and writes that the hot path leaves: first uses, shared descriptors, pipes,
+ * vectors and copies. */
 #include "layers/posix/transfer.h"
 
 #include "base/syscall.h"
-#include "runtime/tally.h"
 
 #include <sys/stat.h>
 
-enum { STRIDES, SIZES }; /* the cell's tallies */
+/* Calls in a row after which a thread has a descriptor's position to itself again. */
+enum { STREAK_TO_OWN = 16 };
 
-/* The slot for a direction, given the one for reading. The schema keeps each pair together. */
-#define SLOT(name, direction) (CELL_POSIX_##name + (int)(direction))
-
-WEIR_INLINE void count_pattern(struct weir_cell *cell, const struct weir_access *access)
+static void count_access(struct weir_thread *thread, struct weir_cell *cell,
+                         const struct weir_call *call, const struct weir_access *access)
 {
-    enum weir_direction direction = access->direction;
-    int64_t *mark = &cell->order->last_byte[direction], last = *mark, offset = access->offset;
-    bool onward = offset > last;
-    cell->slots[SLOT(SEQ_READS, direction)] += onward;
-    cell->slots[SLOT(CONSEC_READS, direction)] += offset == last + 1;
-    *mark = offset + access->size - 1;
-    weir_cell_turn(cell, CELL_POSIX_RW_SWITCHES, direction);
-
-    struct weir_tally *tallies = weir_cell_tallies(cell, CELL_POSIX_SLOTS);
-    weir_tally_add(&tallies[STRIDES], (offset - last - 1) & -(int64_t)(onward & (last != 0)));
-    weir_tally_add(&tallies[SIZES], access->size);
-}
-
-WEIR_INLINE void count_alignment(struct weir_cell *cell, const struct weir_access *access)
-{
-    int64_t block = cell->slots[CELL_POSIX_FILE_ALIGNMENT];
-    int64_t excess =
-        weir_unlikely(block & (block - 1)) ? access->offset % block : access->offset & (block - 1);
-    cell->slots[CELL_POSIX_FILE_NOT_ALIGNED] += excess != 0;
-    cell->slots[CELL_POSIX_MEM_NOT_ALIGNED] +=
-        (access->addresses & weir_process.alignment_mask) != 0;
-}
-
-WEIR_INLINE void count_access(struct weir_thread *thread, struct weir_cell *cell,
-                              const struct weir_call *call, const struct weir_access *access)
-{
-    enum weir_direction direction = access->direction;
-    int64_t size = access->size;
-    cell->slots[SLOT(READS, direction)]++;
-    cell->slots[SLOT(BYTES_READ, direction)] += size;
-    cell->slots[(direction ? CELL_POSIX_SIZE_WRITE_0_100 : CELL_POSIX_SIZE_READ_0_100) +
-                weir_size_class(size)]++;
-    if (weir_likely(size))
-        weir_cell_raise(cell, SLOT(MAX_BYTE_READ, direction), access->offset + size - 1);
-    count_alignment(cell, access);
-    weir_cell_time(cell, (enum weir_timer)direction, SLOT(F_READ_TIME, direction), call);
-    weir_cell_stamp(cell, SLOT(F_READ_START_TIMESTAMP, direction),
-                    SLOT(F_READ_END_TIMESTAMP, direction), call);
-    weir_cell_peak(cell, SLOT(F_MAX_READ_TIME, direction), SLOT(MAX_READ_TIME_SIZE, direction),
-                   call, size);
-    weir_heat_add(thread, WEIR_HEAT_POSIX + (int)direction, call->start, call->end, size);
-    count_pattern(cell, access);
+    weir_access_count(thread, cell, call, *access);
 }
 
 /* The cell for a file; or NULL, having counted traffic that is not a file's. */
@@ -88,6 +46,21 @@ static int64_t appended_at(int fd, int64_t size)
     return info.st_size > size ? info.st_size - size : 0;
 }
 
+/* While threads take turns on a descriptor, none can track its position, so the kernel is asked. */
+static int64_t advance(struct weir_descriptor *descriptor, struct weir_cell *cell, int fd,
+                       int64_t size, uint64_t now)
+{
+    if (descriptor->holder != cell) {
+        descriptor->streak = descriptor->holder ? 0 : STREAK_TO_OWN;
+        descriptor->agreements = 0;
+        descriptor->holder = cell;
+    }
+    bool own = descriptor->streak >= STREAK_TO_OWN;
+    descriptor->streak += !own;
+    descriptor->cell = own ? cell : NULL;
+    return weir_descriptor_advance(descriptor, cell->name, fd, size, now, own);
+}
+
 /* Any access at all. Returns whether the descriptor leads to a file. */
 static bool count_slowly(struct weir_thread *thread, int fd, int flags,
                          const struct weir_call *call, struct weir_access access)
@@ -97,16 +70,14 @@ static bool count_slowly(struct weir_thread *thread, int fd, int flags,
     struct weir_cell *cell = descriptor ? cell_for(thread, name, &access) : NULL;
     if (!cell)
         return false;
-    if (!descriptor->cell)
+    if (!descriptor->cell && !descriptor->holder)
         descriptor->cell = cell;
-    else if (descriptor->cell != cell && access.offset < 0 && descriptor->sharing)
-        weir_descriptor_share(descriptor);
 
     bool appends = access.direction == WEIR_WRITE && (descriptor->append || flags & RWF_APPEND);
     if (appends)
         weir_descriptor_share(descriptor);
     if (access.offset < 0)
-        access.offset = weir_descriptor_advance(descriptor, name, fd, access.size, call->end);
+        access.offset = advance(descriptor, cell, fd, access.size, call->end);
     else if (appends)
         access.offset = appended_at(fd, access.size);
     count_access(thread, cell, call, &access);
@@ -129,43 +100,19 @@ uintptr_t weir_posix_vector_addresses(const struct iovec *vector, int count)
     return addresses;
 }
 
-WEIR_INLINE void finish(struct weir_transfer *event, enum weir_direction direction, int64_t result)
+void weir_transfer_end_slowly(struct weir_thread *thread, const struct weir_transfer *event,
+                              enum weir_direction direction, int64_t result)
 {
-    struct weir_thread *thread = weir_call_end(&event->call);
-    if (weir_unlikely(!thread))
-        return;
-    const struct weir_call call = event->call;
-    struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
-    struct weir_descriptor *descriptor = weir_descriptor_peek(thread, event->fd);
-    struct weir_cell *cell =
-        descriptor ? __atomic_load_n(&descriptor->cell, __ATOMIC_RELAXED) : NULL;
-    if (weir_unlikely(result < 0)) {
+    if (result < 0) {
         struct weir_name *name = weir_descriptor_name(thread, event->fd);
         occupy(thread, &event->call, name && name->block_size);
-    } else if (weir_likely(cell && cell->owner == thread &&
-                           !(event->vector_count | descriptor->append))) {
-        if (access.offset < 0)
-            access.offset =
-                weir_descriptor_advance(descriptor, cell->name, event->fd, result, call.end);
-        weir_call_occupy(thread, &call, WEIR_HEAT_DATA_TIME);
-        count_access(thread, cell, &call, &access);
-    } else {
-        if (event->vector_count)
-            access.addresses = weir_posix_vector_addresses(event->buffer, event->vector_count);
-        occupy(thread, &event->call,
-               count_slowly(thread, event->fd, event->flags, &event->call, access));
+        return;
     }
-    weir_thread_leave(thread);
-}
-
-void weir_posix_read(struct weir_transfer *event, intptr_t result)
-{
-    finish(event, WEIR_READ, result);
-}
-
-void weir_posix_write(struct weir_transfer *event, intptr_t result)
-{
-    finish(event, WEIR_WRITE, result);
+    struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
+    if (event->vector_count)
+        access.addresses = weir_posix_vector_addresses(event->buffer, event->vector_count);
+    occupy(thread, &event->call,
+           count_slowly(thread, event->fd, event->flags, &event->call, access));
 }
 
 /* The kernel does not say which side took the time, so each gets half. */

@@ -1,6 +1,7 @@
 /* Calls that move data through a descriptor. */
 #pragma once
 
+#include "layers/posix/access.h"
 #include "runtime/descriptors.h"
 
 #include <sys/uio.h>
@@ -26,13 +27,6 @@ struct weir_copy {
     bool unmetered;                         /* the kernel leaves it out of /proc/PID/io */
 };
 
-/* One finished access. */
-struct weir_access {
-    enum weir_direction direction;
-    int64_t offset, size;
-    uintptr_t addresses; /* all its buffers' addresses, or-ed together */
-};
-
 WEIR_INLINE bool weir_posix_begin(struct weir_call *call, int fd)
 {
     struct weir_thread *thread = weir_thread_self();
@@ -51,8 +45,44 @@ WEIR_INLINE bool weir_copy_begin(struct weir_copy *event)
     return weir_posix_begin(&event->call, event->to);
 }
 
-void weir_posix_read(struct weir_transfer *event, intptr_t result);
-void weir_posix_write(struct weir_transfer *event, intptr_t result);
+void weir_transfer_end_slowly(struct weir_thread *thread, const struct weir_transfer *event,
+                              enum weir_direction direction, int64_t result);
+
+/* The slow path is given a copy of the event, which lets the original stay in registers. */
+WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direction direction,
+                                   int64_t result)
+{
+    struct weir_thread *thread = weir_call_end(&event->call);
+    if (weir_unlikely(!thread))
+        return;
+    struct weir_descriptor *descriptor = weir_descriptor_peek(thread, event->fd);
+    struct weir_cell *cell =
+        descriptor ? __atomic_load_n(&descriptor->cell, __ATOMIC_RELAXED) : NULL;
+    if (weir_likely(result >= 0 && cell && cell->owner == thread && !event->vector_count &&
+                    (event->offset < 0 ? descriptor->holder == cell : !descriptor->append))) {
+        struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
+        if (access.offset < 0)
+            access.offset = weir_descriptor_advance(descriptor, cell->name, event->fd, result,
+                                                    event->call.end, true);
+        weir_call_occupy(thread, &event->call, WEIR_HEAT_DATA_TIME);
+        weir_access_count(thread, cell, &event->call, access);
+    } else {
+        struct weir_transfer copy = *event;
+        weir_transfer_end_slowly(thread, &copy, direction, result);
+    }
+    weir_thread_leave(thread);
+}
+
+WEIR_INLINE void weir_posix_read(struct weir_transfer *event, intptr_t result)
+{
+    weir_transfer_end(event, WEIR_READ, result);
+}
+
+WEIR_INLINE void weir_posix_write(struct weir_transfer *event, intptr_t result)
+{
+    weir_transfer_end(event, WEIR_WRITE, result);
+}
+
 void weir_posix_copy(struct weir_copy *event, intptr_t result);
 
 /* Counts an access that ran in the background from call->start to call->end. `name` is identified,
