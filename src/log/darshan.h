@@ -31,8 +31,8 @@ struct weir_darshan_job {
     int64_t start_seconds, start_nanoseconds, end_seconds, end_nanoseconds;
     int64_t ranks, job_id;
     char metadata[1024];
-    char
-        text[3016]; /* the command, then LF, type, TAB, path for each mount; stored up to its NUL */
+    /* The command, then LF, type, TAB, path for each mount. It is stored up to its NUL. */
+    char text[3016];
 };
 
 /* The start of every record. */

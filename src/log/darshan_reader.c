@@ -67,13 +67,33 @@ static bool claim(struct weir_log *log, struct weir_extent extent, struct weir_e
     return true;
 }
 
+/* Other bytes may follow the regions, but an empty slot that points at them has lost its length. */
+static bool check_end(const struct weir_log *log, const struct weir_darshan_header *header,
+                      struct weir_error *error)
+{
+    for (int slot = 0; slot < WEIR_DARSHAN_SLOTS && log->darshan_length < log->source.size; slot++)
+        if (header->module_versions[slot] && header->modules[slot].offset == log->darshan_length)
+            return weir_source_damaged(&log->source, "the header", "a region has no length", error);
+    return true;
+}
+
+/* The job has no entry in the header. It runs to the first region that has an offset. */
+static uint64_t job_end(const struct weir_darshan_header *header, uint64_t file_size)
+{
+    uint64_t end = header->names.offset;
+    for (int slot = 0; slot < WEIR_DARSHAN_SLOTS && !end; slot++)
+        end = header->modules[slot].offset;
+    return end ? end : file_size;
+}
+
 static bool map_regions(struct weir_log *log, const struct weir_darshan_header *header,
                         struct weir_error *error)
 {
-    if (header->names.offset <= sizeof *header)
+    uint64_t end = job_end(header, log->source.size);
+    if (end <= sizeof *header)
         return weir_source_damaged(&log->source, "the header", "it has no job", error);
     log->darshan_length = sizeof *header;
-    log->job_size = header->names.offset - sizeof *header;
+    log->job_size = end - sizeof *header;
     log->names_size = header->names.length;
     if (!claim(log, (struct weir_extent){sizeof *header, log->job_size}, error) ||
         !claim(log, header->names, error))
@@ -85,7 +105,7 @@ static bool map_regions(struct weir_log *log, const struct weir_darshan_header *
             !(claim(log, header->modules[slot], error) && add_section(log, header, slot, error)))
             return false;
     }
-    return true;
+    return check_end(log, header, error);
 }
 
 static void parse_job_text(struct weir_log *log, char *text)

@@ -79,7 +79,7 @@ static bool fit_mounts(const struct weir_job *job, char *out, size_t size)
     /* With no mount at all, stock tools show an empty command line. */
     if (used == 0)
         fit_mount(&(struct weir_mount){.path = "/", .type = "UNKNOWN"}, out, size);
-    return exact;
+    return exact && used > 0;
 }
 
 bool weir_fit_job(const struct weir_job *job, struct weir_darshan_job *fitted)

@@ -11,6 +11,7 @@ static bool has_memory(const struct weir_log *log, struct weir_error *error)
 
 static bool read_log(struct weir_log *log, struct weir_error *error)
 {
+    log->trailer.source = &log->source;
     /* Offset 0 is empty text, which is what a name is until it is set. */
     weir_log_keep(log, "", 0);
     if (!has_memory(log, error) || !weir_darshan_read(log, error) || !has_memory(log, error))

@@ -53,7 +53,7 @@ struct weir_table_reader *weir_table_reader_open(const struct weir_trailer *trai
 {
     struct weir_table_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
-        weir_fail_memory(error);
+        weir_source_no_memory(trailer->source, error);
         return NULL;
     }
     const struct weir_stored_table *stored = trailer->known[table];

@@ -1,5 +1,4 @@
-/* Adds what the trailer holds to an open log: its sections, and text that Darshan's part altered.
- */
+/* Adds the trailer's sections to an open log, and the text that the Darshan part altered. */
 #include "log/reader.h"
 #include "log/table_reader.h"
 
@@ -36,7 +35,8 @@ static bool take_table(struct weir_log *log, int table, take_row *take, struct w
     union weir_value row[2];
     while (reader && (step = weir_table_reader_next(reader, row, error)) == WEIR_STEP_ROW) {
         take(log, row);
-        if (log->texts.count + log->mounts.count * sizeof *log->mounts.items > WEIR_LARGEST_TEXTS) {
+        size_t pairs = log->mounts.count + log->metadata.count + log->names.count;
+        if (log->texts.count + pairs * sizeof(struct weir_pair) > WEIR_LARGEST_TEXTS) {
             weir_fail(error, "%s: its names are larger than the limit of 1 GiB", log->source.path);
             break;
         }
@@ -81,7 +81,7 @@ static bool add_sections(struct weir_log *log, struct weir_error *error)
 
 bool weir_trailer_read(struct weir_log *log, struct weir_error *error)
 {
-    if (!weir_trailer_open(&log->trailer, &log->source, log->darshan_length, error))
+    if (!weir_trailer_open(&log->trailer, log->darshan_length, error))
         return false;
     if (log->trailer.known[WEIR_TABLE_JOB])
         log->mounts.count = 0;

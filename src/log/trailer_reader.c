@@ -133,11 +133,11 @@ static bool read_footer(struct weir_trailer *trailer, uint64_t darshan_length,
            weir_source_damaged(source, "the header", "it disagrees with the trailer", error);
 }
 
-bool weir_trailer_open(struct weir_trailer *trailer, const struct weir_source *source,
-                       uint64_t darshan_length, struct weir_error *error)
+bool weir_trailer_open(struct weir_trailer *trailer, uint64_t darshan_length,
+                       struct weir_error *error)
 {
     const struct weir_footer *footer = &trailer->footer;
-    trailer->source = source;
+    const struct weir_source *source = trailer->source;
     if (!read_footer(trailer, darshan_length, error))
         return false;
     uint64_t end = source->size - darshan_length - sizeof *footer;

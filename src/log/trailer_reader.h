@@ -15,7 +15,7 @@ struct weir_stored_table {
     uint64_t size; /* stored bytes of all its groups */
 };
 
-/* Start from zeros. */
+/* Start from zeros and a source. Until it is opened, it has no tables. */
 struct weir_trailer {
     const struct weir_source *source;
     struct weir_footer footer;
@@ -25,8 +25,8 @@ struct weir_trailer {
 };
 
 /* Checks the footer, the index and the Darshan part against their checksums. */
-bool weir_trailer_open(struct weir_trailer *trailer, const struct weir_source *source,
-                       uint64_t darshan_length, struct weir_error *error);
+bool weir_trailer_open(struct weir_trailer *trailer, uint64_t darshan_length,
+                       struct weir_error *error);
 void weir_trailer_close(struct weir_trailer *trailer);
 
 /* Checks every row group against its checksum. */

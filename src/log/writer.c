@@ -101,7 +101,9 @@ void weir_writer_add_record(struct weir_writer *writer, const struct weir_record
     note_record(writer, record->id, record->rank);
     fill_row(record, row);
     /* From the id on, a row is also a Darshan record. */
-    if (module->slot < 0)
+    if (module->id == WEIR_HEATMAP)
+        writer->problem = "a heat map was given without its bins";
+    else if (module->slot < 0)
         add_row(writer, WEIR_TABLE_RECORDS + (int)module->id, row + WEIR_KEY_ID);
     else
         put(writer, module->slot, row + WEIR_KEY_ID,
