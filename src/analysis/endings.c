@@ -40,8 +40,8 @@ static void note_job(struct weir_study *study)
     if (status > SIGNAL_STATUS && status < SIGNAL_STATUS + NSIG)
         cause = weir_study_text(study, ": it was ended by %s",
                                 signal_name(study, status - SIGNAL_STATUS));
-    weir_study_note(study, "unfinished", "The job did not finish%s. The figures run to its end.",
-                    cause);
+    weir_study_note(study, "unfinished",
+                    "The job did not finish%s. The figures cover it up to then.", cause);
 }
 
 static bool are_alike(const struct weir_process *a, const struct weir_process *b)
@@ -69,9 +69,11 @@ static void note_group(struct weir_study *study, struct group *group)
         who = weir_study_text(
             study, "%s and %s", who,
             weir_study_count(study, (int64_t)group->ranks.count - 1, "other", "others"));
-    weir_study_note(study, "ending", "%s%s%s%s%s: %s.", fate(study, first),
-                    *first->call ? " in " : " outside any call that Weir follows", first->call,
-                    *group->file ? " on " : "", group->file, who);
+    const char *place = ended(first, "lost") ? "" : " outside any call that Weir follows";
+    if (*first->call)
+        place = weir_study_text(study, " in %s%s%s", first->call, *group->file ? " on " : "",
+                                group->file);
+    weir_study_note(study, "ending", "%s%s: %s.", fate(study, first), place, who);
 }
 
 /* False if the process is like none of the groups and there is no room for another. */

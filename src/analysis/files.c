@@ -71,6 +71,8 @@ static bool add_if_candidate(struct weir_files *files, const struct weir_use *us
     weir_stack_add(&file->stack, use, 1);
     for (int direction = 0; direction < WEIR_DIRECTIONS; direction++)
         weir_add_count(&file->bytes[use->layer][direction], use->bytes[direction]);
+    for (int task = 0; task < WEIR_TASKS; task++)
+        file->is_timed |= use->seconds[task] >= 0;
     file->has_data_layer |= use->layer != WEIR_LAYER_META;
     return true;
 }
@@ -99,12 +101,13 @@ static struct weir_summary_file describe(const struct weir_study *study,
                                          const struct weir_file *file)
 {
     const char *name = weir_log_find_name(study->log, file->id);
+    double seconds = file->is_timed ? file->seconds : WEIR_UNKNOWN;
     struct weir_summary_file described = {
         .name = name ? name : "<UNNAMED>",
         .is_folded = (weir_marks_get(&study->marks, file->id) &
                       (WEIR_MARK_SYSTEM | WEIR_MARK_OVERFLOW)) != 0,
-        .seconds = file->seconds,
-        .share = weir_ratio(file->seconds, weir_stack_seconds(&study->program)),
+        .seconds = seconds,
+        .share = weir_ratio(seconds, weir_stack_seconds(&study->program)),
         .task = weir_stack_task(&file->stack),
     };
     for (int direction = 0; direction < WEIR_DIRECTIONS; direction++)

@@ -24,6 +24,7 @@ struct weir_file {
     struct weir_stack stack;
     double seconds; /* of the stack, as of the latest sort */
     int64_t bytes[WEIR_LAYERS][WEIR_DIRECTIONS];
+    bool is_timed;
     bool has_data_layer; /* or else only META has a record */
 };
 

@@ -22,10 +22,13 @@ static const char *where(struct weir_study *study)
     const struct weir_summary_file *top = &summary->files[0];
     if (top->share > 0.5)
         return weir_study_text(study, ", mostly in %s %s", doing[top->task], short_name(top));
-    return weir_study_text(study, ", chiefly in %s %s", doing[weir_stack_task(&study->program)],
-                           summary->files_touched < 0 || summary->files_touched > WEIR_COSTLIEST
-                               ? "many files"
-                               : "several files");
+    const char *task = doing[weir_stack_task(&study->program)];
+    double share = 0;
+    for (size_t count = 1; count <= summary->file_count; count++)
+        if ((share += summary->files[count - 1].share) > 0.5)
+            return weir_study_text(study, ", chiefly in %s %s and %s", task, short_name(top),
+                                   weir_study_count(study, (int64_t)count - 1, "other", "others"));
+    return weir_study_text(study, ", chiefly in %s many files", task);
 }
 
 static const char *how_much(struct weir_study *study, bool is_scattered)

@@ -26,9 +26,9 @@ static struct weir_quantity size(int64_t bytes)
     return weir_format_bytes((double)bytes);
 }
 
-static struct weir_quantity unless_idle(bool is_idle, struct weir_quantity quantity)
+static struct weir_quantity size_or_dash(int64_t bytes)
 {
-    return is_idle ? (struct weir_quantity){"-"} : quantity;
+    return bytes ? size(bytes) : (struct weir_quantity){"-"};
 }
 
 static void put_job(const struct weir_summary *summary, FILE *out)
@@ -74,25 +74,38 @@ static void put_io(const struct weir_summary *summary, FILE *out)
                 weir_format_duration(io->thread_seconds).text);
 }
 
+static bool is_idle(const struct weir_summary_layer *layer, enum weir_direction direction)
+{
+    return layer->bytes[direction] == 0 && layer->calls[direction] == 0;
+}
+
+static void put_flow(const char *bytes, const char *rate, const char *calls, FILE *out)
+{
+    fprintf(out, " %10s %12s %11s", bytes, rate, calls);
+}
+
 static void put_layers(const struct weir_summary *summary, FILE *out)
 {
-    static const char row[] = "%-7s %10s %12s %11s %10s %12s %11s\n";
-    if (summary->layer_count == 0)
-        return;
-    fputc('\n', out);
-    fprintf(out, row, "Layer", "Read", "Rate", "Calls", "Written", "Rate", "Calls");
+    bool has_heading = false;
     for (size_t i = 0; i < summary->layer_count; i++) {
         const struct weir_summary_layer *layer = &summary->layers[i];
-        struct weir_quantity cells[WEIR_DIRECTIONS][3];
-        for (int way = 0; way < WEIR_DIRECTIONS; way++) {
-            bool is_idle = layer->bytes[way] == 0 && layer->calls[way] == 0;
-            cells[way][0] = unless_idle(is_idle, size(layer->bytes[way]));
-            cells[way][1] = unless_idle(is_idle, weir_format_rate(layer->rate[way]));
-            cells[way][2] = unless_idle(is_idle, weir_format_count(layer->calls[way]));
+        if (is_idle(layer, WEIR_READ) && is_idle(layer, WEIR_WRITE))
+            continue;
+        if (!has_heading) {
+            fputs("\nLayer  ", out);
+            put_flow("Read", "Rate", "Calls", out);
+            put_flow("Written", "Rate", "Calls", out);
+            fputc('\n', out);
+            has_heading = true;
         }
-        fprintf(out, row, layer->name, cells[WEIR_READ][0].text, cells[WEIR_READ][1].text,
-                cells[WEIR_READ][2].text, cells[WEIR_WRITE][0].text, cells[WEIR_WRITE][1].text,
-                cells[WEIR_WRITE][2].text);
+        fprintf(out, "%-7s", layer->name);
+        for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++)
+            if (is_idle(layer, way))
+                put_flow("-", "-", "-", out);
+            else
+                put_flow(size(layer->bytes[way]).text, weir_format_rate(layer->rate[way]).text,
+                         weir_format_count(layer->calls[way]).text, out);
+        fputc('\n', out);
     }
 }
 
@@ -110,11 +123,10 @@ static void put_files(const struct weir_summary *summary, FILE *out)
     fputc('\n', out);
     for (size_t i = 0; i < summary->file_count && i < SHOWN_FILES; i++) {
         const struct weir_summary_file *file = &summary->files[i];
-        fprintf(out, row, weir_format_share(file->share).text,
-                weir_format_duration(file->seconds).text,
-                file->seconds > 0 ? tasks[file->task] : "-",
-                unless_idle(file->bytes[WEIR_READ] == 0, size(file->bytes[WEIR_READ])).text,
-                unless_idle(file->bytes[WEIR_WRITE] == 0, size(file->bytes[WEIR_WRITE])).text);
+        fprintf(
+            out, row, weir_format_share(file->share).text, weir_format_duration(file->seconds).text,
+            file->seconds > 0 ? tasks[file->task] : "-", size_or_dash(file->bytes[WEIR_READ]).text,
+            size_or_dash(file->bytes[WEIR_WRITE]).text);
         put_within(file->name, TEXT_ROOM, out);
         fputs(file->is_folded ? " (many files)\n" : "\n", out);
     }

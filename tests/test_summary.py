@@ -1,0 +1,101 @@
+"""`weir summary` on real runs and on Darshan's logs, as text and as JSON."""
+
+import json
+import os
+import re
+import signal
+
+import pytest
+
+from support import MIB, Dump, shared, weir
+
+LOG = "job.darshan"
+
+
+def summary(log=LOG):
+    return json.loads(weir("summary", "--json", log).stdout)
+
+
+def record(*command, **options):
+    weir("run", "-q", "-o", LOG, "--", *command, **options)
+
+
+def by(key, items):
+    return {item[key]: item for item in items}
+
+
+def test_one_process(tmp_path):
+    record("dd", "if=/dev/zero", "of=data", "bs=1M", "count=8", "status=none")
+    result = summary()
+    assert (result["mpi"], result["processes"], result["status"]) == (False, 1, 0)
+    written = by("name", result["layers"])["POSIX"]["write"]
+    assert (written["bytes"], written["calls"]) == (8 * MIB, 8)
+    assert written["bytes_per_second"] == pytest.approx(8 * MIB / written["seconds"])
+    assert by("name", result["files"])[str(tmp_path / "data")]["bytes_written"] == 8 * MIB
+    slowest = result["io"]["slowest"]
+    assert slowest["rank"] is None
+    assert 0 < slowest["share"] == pytest.approx(slowest["seconds"] / result["wall_seconds"])
+
+    text = weir("summary", LOG).stdout
+    assert text.startswith(result["verdict"] + "\n")
+    assert re.search(r"^POSIX .* 8\.00 MiB +[\d.]+ .iB/s +8$", text, re.MULTILINE)
+    assert "1 process\n" in text
+
+
+def test_an_mpi_job_fits_one_screen_without_its_support_files(shared_job):
+    result = summary(shared_job.log)
+    assert (result["mpi"], result["ranks"], result["io"]["estimated"]) == (True, 3, False)
+    assert 0 < result["io"]["mean"]["share"] <= result["io"]["slowest"]["share"] <= 1
+    support = {each.name for each in shared_job.module("FILE") if each["SUPPORT"]}
+    assert result["support"]["files"] == len(support)
+    assert not support & set(by("name", result["files"]))
+    posix = [each for each in shared_job.module("POSIX") if each.name not in support]
+    written = by("name", result["layers"])["POSIX"]["write"]["bytes"]
+    assert written == sum(each["BYTES_WRITTEN"] for each in posix)
+    assert len(weir("summary", shared_job.log).stdout.splitlines()) <= 24
+
+
+def test_a_killed_job_names_the_signal():
+    record("sh", "-c", "echo data > result; kill -KILL $$", status=-signal.SIGKILL)
+    result = summary()
+    assert result["unfinished"]
+    assert "SIGKILL" in by("kind", result["notes"])["unfinished"]["text"]
+
+
+def test_names_stay_text(tmp_path):
+    name = os.fsdecode(b"a\x1b[2J\n\xff\xc3\xa9")
+    record("sh", "-c", 'echo data > "$0"', name)
+    text = weir("summary", LOG, encoding="utf-8").stdout
+    assert f"{tmp_path}/a\\x1b[2J\\n\\xff\u00e9\n" in text
+    assert "\x1b" not in text
+    result = summary()
+    assert f"{tmp_path}/a\x1b[2J\n\\xff\u00e9" in by("name", result["files"])
+    assert result["command"].endswith("\\xff\u00e9")
+
+
+def test_a_darshan_log_falls_back_on_its_timers():
+    log = shared("darshan-logs/logs/mpi-io-test-x86_64-3.5.0.darshan")
+    result = summary(log)
+    (mpiio,) = Dump(log).module("MPI-IO")
+    assert result["io"]["estimated"]
+    assert result["io"]["slowest"]["rank"] == mpiio["SLOWEST_RANK"]
+    slowest = pytest.approx(mpiio["F_SLOWEST_RANK_TIME"], abs=1e-4)
+    assert result["io"]["slowest"]["seconds"] == slowest
+    assert result["files"][0]["bytes_written"] == 64 * MIB
+    assert by("name", result["layers"])["STDIO"]["read"]["bytes_per_second"] is None
+    assert list(by("kind", result["notes"])) == ["darshan-log"]
+
+
+def test_storage_that_is_left_out_is_named():
+    result = summary(shared("darshan-logs/logs/ior-DFS_id4681120-53379.darshan"))
+    assert "DFS, DAOS" in by("kind", result["notes"])["skipped-modules"]["text"]
+    assert "does not matter" not in result["verdict"]
+
+
+def test_every_current_darshan_log_gives_sane_shares():
+    logs = [log for log in shared("darshan-logs/logs").iterdir() if log.read_bytes()[:4] == b"3.41"]
+    assert logs
+    for log in logs:
+        result = summary(log)
+        assert 0 <= result["io"]["mean"]["share"] <= result["io"]["slowest"]["share"] <= 1, log
+        assert sum(file["share"] or 0 for file in result["files"]) <= 1.001, log
