@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MILLION = 1000000, DECIMALS = 6, MANTISSA_BITS = 53 };
 
@@ -73,13 +74,15 @@ void weir_text_put_real(struct weir_text *text, double number)
 
 void weir_text_print(struct weir_text *text, const char *format, ...)
 {
+    char *printed;
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    int length = vasprintf(&printed, format, arguments);
     va_end(arguments);
-    if (!weir_text_reserve(text, size))
+    if (length < 0) {
+        text->failed = true;
         return;
-    va_start(arguments, format);
-    text->count += (size_t)vsnprintf(text->items + text->count, size, format, arguments);
-    va_end(arguments);
+    }
+    weir_text_put(text, printed, (size_t)length);
+    free(printed);
 }

@@ -16,9 +16,9 @@ struct weir_counter {
 };
 
 struct weir_module {
-    enum weir_module_id id;
     const char *name;
     const char *prefix;
+    enum weir_module_id id;
     int slot;    /* in a Darshan 3.41 header, or -1 for a module of the trailer */
     int version; /* of the records that Weir writes there */
     int counter_count;
