@@ -2,11 +2,17 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_program(WEIR_PYTEST pytest REQUIRED)
 
+# What the unit tests share, and the parts of the command that they call. Each links what it uses.
+file(GLOB unit_support CONFIGURE_DEPENDS tests/unit/support/*.c src/cli/dump*.c src/cli/command.c)
+add_library(unit_support STATIC ${unit_support})
+target_link_libraries(unit_support PUBLIC PkgConfig::CMOCKA)
+add_dependencies(unit_support generated)
+
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/test_*.c)
 foreach(source IN LISTS unit_tests)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE weirlog_objects PkgConfig::CMOCKA)
+  target_link_libraries(${name} PRIVATE weirlog_objects unit_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
   add_test(NAME unit/${name} COMMAND ${name})
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
