@@ -41,7 +41,7 @@ format: $(VENV)/ready
 	scripts/lint format $(VENV)
 
 docs:
-	$(PYTHON) -B -m gen.counters_md docs/counters.md
+	$(PYTHON) -B -m gen.docs
 
 clean:
 	rm -rf "$(BUILD)"

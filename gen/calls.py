@@ -72,7 +72,7 @@ def parse_parameters(line: Line, text: str) -> list[Parameter]:
 
 def versions_of(options: dict[str, str]) -> list[tuple[str, str]]:
     """Take the x86_64= and aarch64= options out, as (version, machine); the last is the default."""
-    found = []
+    found: list[tuple[str, str]] = []
     for machine in ("x86_64", "aarch64"):
         if machine in options:
             *older, newest = options.pop(machine).split(",")
@@ -84,7 +84,9 @@ def with_widths(call: Call) -> list[Call]:
     """A row with `wide` parameters is two functions: with int, and with _c and MPI_Count."""
 
     def form(suffix: str, width: str) -> Call:
-        parameters = [replace(each, type=each.type.replace("wide", width)) for each in call.parameters]
+        parameters = [
+            replace(each, type=each.type.replace("wide", width)) for each in call.parameters
+        ]
         return replace(call, name=call.name + suffix, parameters=parameters)
 
     if any("wide" in parameter.type for parameter in call.parameters):

@@ -4,15 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from gen import counters_md
+from gen import docs
 from support import REPO, run, tool
 
 pytestmark = pytest.mark.plain_build_only
 
 
-def test_the_counters_page_is_current():
-    committed = (REPO / "docs" / "counters.md").read_text(encoding="utf-8")
-    assert committed == counters_md.page(), "run `make docs`"
+@pytest.mark.parametrize("name", docs.PAGES)
+def test_generated_pages_are_current(name):
+    committed = (REPO / "docs" / name).read_text(encoding="utf-8")
+    assert committed == docs.PAGES[name](), "run `make docs`"
 
 
 def test_only_missing_packages_are_named():

@@ -67,6 +67,23 @@ def test_a_signal_sent_to_weir_reaches_the_command(tmp_path, name):
     assert Dump(tmp_path / "job.darshan").header["weir_status"] == "7"
 
 
+def test_a_signal_sent_to_the_whole_group_arrives_once():
+    command = [WEIR, "run", "-q", "--", build("count_signals.c")]
+    with started("env", "--default-signal", *command) as process:
+        assert process.stdout.readline() == "ready\n"
+        for _ in range(3):
+            os.killpg(process.pid, signal.SIGRTMIN)
+        # Signals are passed on in order, so this one comes after any copy.
+        process.send_signal(signal.SIGRTMIN + 1)
+        assert process.wait(PATIENCE) == 3
+
+
+def test_closed_standard_streams_stay_closed(tmp_path):
+    script = '"$0" run -o job.darshan -- sh -c "test ! -e /dev/fd/0 -a ! -e /dev/fd/2" <&- 2>&-'
+    run("sh", "-c", script, WEIR)
+    assert Dump(tmp_path / "job.darshan").header["weir_status"] == "0"
+
+
 def test_the_command_inherits_ignored_and_blocked_signals():
     setting = ["env", "--ignore-signal=HUP", "--block-signal=USR1"]
     report = ["grep", "-E", "^Sig(Ign|Blk)", "/proc/self/status"]
@@ -104,6 +121,8 @@ def test_a_log_that_appears_during_the_job_is_not_replaced():
         Path("job.darshan").write_text("precious")
         process.communicate(timeout=PATIENCE)
     assert Path("job.darshan").read_text() == "precious"
+    [beside] = Path().resolve().glob("job-*.darshan")
+    assert Dump(beside).header["weir_status"] == "0"
 
 
 def test_force_replaces_a_log(tmp_path):
@@ -121,11 +140,16 @@ def test_an_unwritable_destination_is_refused_before_the_job_starts(log):
     assert names() == ["file"]
 
 
-def test_force_does_not_take_a_folder_for_a_log():
+def test_a_folder_gets_a_log_with_a_unique_name():
     Path("folder").mkdir()
-    done = weir("run", "--force", "-o", "folder", *LEAVE_MARK, status=OWN_FAILURE)
-    assert "folder" in done.stderr
-    assert names() == ["folder"]
+    weir("run", "-q", "--force", "-o", "folder", *LEAVE_MARK)
+    assert len(list(Path("folder").glob("touch-*.darshan"))) == len(names("folder")) == 1
+
+
+def test_force_replaces_only_a_plain_file():
+    os.mkfifo("pipe")
+    assert "pipe" in weir("run", "--force", "-o", "pipe", *LEAVE_MARK, status=OWN_FAILURE).stderr
+    assert names() == ["pipe"]
 
 
 def test_the_log_is_private_and_the_command_keeps_its_umask():
@@ -142,10 +166,10 @@ def test_the_spool_is_private_and_is_removed():
     assert names("spools") == []
 
 
-def test_an_unusable_spool_folder_is_refused_before_the_job_starts():
-    Path("file").touch()
-    assert "file" in weir("run", "--spool", "file", *LEAVE_MARK, status=OWN_FAILURE).stderr
-    assert names() == ["file"]
+def test_an_unusable_spool_folder_is_named_and_another_is_used(tmp_path):
+    done = weir("run", "-q", "-o", "job.darshan", "--spool", "absent", *LEAVE_MARK)
+    assert done.stderr.startswith("weir: absent: cannot hold a spool: No such file")
+    assert Dump(tmp_path / "job.darshan").file("POSIX", "mark")["OPENS"] > 0
 
 
 def test_the_command_may_change_directory(tmp_path):

@@ -67,6 +67,7 @@ static void fill_ledger(struct run *run)
 /* A spool disk that is full or missing must not cost the user the job. */
 static bool make_folder(struct run *run)
 {
+    bool chosen = *run->settings.spool.text;
     const char *places[1 + WEIR_SPOOL_PLACES] = {run->settings.spool.text};
     weir_spool_places(places + 1);
     struct weir_error first = {""}, later;
@@ -74,7 +75,7 @@ static bool make_folder(struct run *run)
     for (size_t i = 0; !made && i < sizeof places / sizeof *places; i++)
         made = places[i] && *places[i] &&
                weir_folder_create(&run->folder, places[i], *first.message ? &later : &first);
-    if (*first.message && (!made || *places[0])) {
+    if (*first.message && (!made || chosen)) {
         weir_fail(&later, "%s; %s%s", first.message, made ? "using " : "running without a profile",
                   made ? run->folder.path : "");
         weir_command_failed(&later);
@@ -152,7 +153,7 @@ static int run_main(int argc, char **argv)
         return weir_command_misused(&weir_run_command, "no command was given");
     run.words = argv + optind;
     plug_standard_streams();
-    if (!weir_destination_choose(run.settings.output.text, basename(run.words[0]),
+    if (!weir_destination_choose(run.settings.output.text, weir_program_behind(run.words),
                                  run.settings.force.number, run.folder.ledger.destination, &error))
         return fail_to_start(&error, 0);
     fill_ledger(&run);

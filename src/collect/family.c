@@ -127,21 +127,6 @@ static void play(struct replay *replay, const struct weir_event *event)
     }
 }
 
-static bool is_launcher(const char *command)
-{
-    static const char *const stems[] = {"mpiexec", "mpirun", "oshrun",         "shmemrun",
-                                        "orterun", "orted",  "prterun",        "prted",
-                                        "prte",    "srun",   "hydra_pmi_proxy"};
-    int length;
-    const char *program = weir_program_of(command, &length);
-    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++) {
-        size_t stem = strlen(stems[i]);
-        if (strncmp(program, stems[i], stem) == 0 && ((int)stem == length || program[stem] == '.'))
-            return true;
-    }
-    return false;
-}
-
 static int by_time(const void *a, const void *b)
 {
     const struct weir_event *first = a, *second = b;
@@ -178,7 +163,7 @@ static void settle(struct weir_harvest *harvest, struct weir_member *member)
     member->end = weir_later(member->end, member->start);
     if (!member->is_rank) {
         member->rank = parent ? parent->rank : 0;
-        member->is_launcher = is_launcher(member->command);
+        member->is_launcher = weir_is_launcher(member->command);
     }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/index.h"
+#include "collect/program.h"
 #include "collect/store.h"
 #include "collect/sure.h"
 #include "collect/view.h"
@@ -137,14 +138,4 @@ static inline double weir_harvest_timestamp(const struct weir_harvest *harvest, 
 static inline uint64_t weir_later(uint64_t a, uint64_t b)
 {
     return a > b ? a : b;
-}
-
-/* The last component of a command's first word, with its length. */
-static inline const char *weir_program_of(const char *command, int *length)
-{
-    const char *end = command + strcspn(command, " ");
-    const char *slash = memrchr(command, '/', (size_t)(end - command));
-    const char *start = slash ? slash + 1 : command;
-    *length = (int)(end - start);
-    return start;
 }

@@ -55,6 +55,8 @@ static size_t count_runs(struct run whole, enum level level)
 /* A sum starts with no module. */
 static void add(struct sum *sum, const struct weir_record *record)
 {
+    if (!record->module)
+        return;
     if (sum->record.module) {
         weir_record_merge(&sum->record, record);
         return;

@@ -25,7 +25,8 @@ static inline void *weir_sure(void *memory)
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 #define weir_sort(vector, compare)                                                                 \
-    ((vector)->count ? qsort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)   \
-                     : (void)0)
+    ((vector)->count                                                                               \
+         ? qsort((vector)->items, (vector)->count, sizeof(__typeof__(*(vector)->items)), compare)  \
+         : (void)0)
 
 #define WEIR_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -9,12 +9,12 @@
 const struct weir_setting weir_setting_table[WEIR_SETTING_COUNT] = {
 #define WEIR_SETTING(name, letter, kind, scope, standard, help)                                    \
     {#name,                                                                                        \
-     letter,                                                                                       \
-     WEIR_SETTING_##kind,                                                                          \
-     WEIR_SCOPE_##scope,                                                                           \
      standard,                                                                                     \
      help,                                                                                         \
-     offsetof(struct weir_settings, name)},
+     WEIR_SETTING_##kind,                                                                          \
+     WEIR_SCOPE_##scope,                                                                           \
+     offsetof(struct weir_settings, name),                                                         \
+     letter},
 #include "../../spec/settings.def"
 #undef WEIR_SETTING
 };

@@ -32,12 +32,12 @@ enum { WEIR_SETTING_COUNT = sizeof(struct weir_settings) / sizeof(struct weir_se
 
 struct weir_setting {
     const char *name;
-    char letter;
-    enum weir_setting_kind kind;
-    enum weir_setting_scope scope;
     const char *standard;
     const char *help;
+    enum weir_setting_kind kind;
+    enum weir_setting_scope scope;
     unsigned offset;
+    char letter;
 };
 
 extern const struct weir_setting weir_setting_table[WEIR_SETTING_COUNT];

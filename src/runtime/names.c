@@ -43,9 +43,14 @@ struct weir_name *weir_name_folded(struct weir_name *directory)
 {
     if (weir_name_is(directory, WEIR_NAME_FOLDED))
         return directory;
+    /* MPI_Init's survey of the machine is kept apart from the program's own use of these folders.
+     */
+    bool for_mpi = weir_process.mpi_starting && weir_name_is(directory, WEIR_NAME_SYSTEM);
+    static const char leaf[] = "* (MPI_Init)";
     struct weir_name *name = NULL;
     for (; !name && directory; directory = directory->parent)
-        name = get(directory, "*", 1, WEIR_NAME_FOLDED, WEIR_NEED_DIRECTORIES);
+        name = get(directory, leaf, for_mpi ? sizeof leaf - 1 : 1, WEIR_NAME_FOLDED,
+                   WEIR_NEED_DIRECTORIES);
     return name ? name : weir_names.everything;
 }
 

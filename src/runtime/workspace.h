@@ -17,6 +17,6 @@ struct weir_workspace {
 static inline struct weir_workspace *weir_workspace(struct weir_thread *thread)
 {
     if (!thread->workspace)
-        thread->workspace = weir_spool_take(sizeof *thread->workspace, WEIR_NEED_TOTALS);
+        thread->workspace = weir_spool_take_lines(sizeof *thread->workspace, WEIR_NEED_TOTALS);
     return thread->workspace;
 }

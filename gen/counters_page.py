@@ -1,6 +1,5 @@
-"""Usage: python -m gen.counters_md FILE. Writes the reference page of the counters."""
+"""Writes the reference page of the counters."""
 
-import sys
 from pathlib import Path
 
 from gen.counters import SIZE_CLASSES, Module, Row, read_modules
@@ -37,7 +36,3 @@ def section(module: Module) -> str:
 
 def page() -> str:
     return "\n".join([INTRODUCTION, *map(section, read_modules(TABLES))])
-
-
-if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(page(), encoding="utf-8")
