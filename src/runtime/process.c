@@ -169,7 +169,7 @@ static void note_command(int count, char **words)
     if (!command || !length)
         return;
     char *next = command->text, *end = next + length - 1;
-    for (int i = 0; next < end; i++) {
+    for (int i = 0; next < end && words[i]; i++) {
         next = mempcpy(next, words[i], strnlen(words[i], (size_t)(end - next)));
         if (next < end)
             *next++ = ' ';
