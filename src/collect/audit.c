@@ -7,15 +7,25 @@
 
 /* The loader, locales, name services and error messages do some I/O inside libc. */
 static const uint64_t noise[WEIR_DIRECTIONS] = {256 << 10, 32 << 10};
-enum { NOISE_SHARE = 200 };
+enum { NOISE_SHARE = 200, STORAGE_NOISE = 4 << 20 };
 
 /* A process, with those that are audited with it. */
 struct account {
     uint64_t passed[WEIR_DIRECTIONS], stored[WEIR_DIRECTIONS]; /* explained so far */
-    uint64_t profiled;
+    uint64_t profiled, dirtying;
     size_t suspects, suspect;
     struct weir_unseen blame;
 };
+
+static bool left_requests(const struct weir_member *member)
+{
+    return (int64_t)member->totals.open_requests > 0;
+}
+
+static bool is_asynchronous(const struct weir_member *member)
+{
+    return member->bypasses & WEIR_BYPASS_URING || left_requests(member);
+}
 
 static const char *cause_of(const struct weir_member *member)
 {
@@ -24,9 +34,9 @@ static const char *cause_of(const struct weir_member *member)
     if (member->exec)
         return member->exec->left_job ? "a cleared environment" : "a static or setuid program";
     if (member->bypasses & WEIR_BYPASS_URING)
-        return "io_uring driven without liburing's library calls";
-    if (member->bypasses & WEIR_BYPASS_AIO)
-        return "kernel aio driven without libaio";
+        return "io_uring, used in a way that Weir cannot follow";
+    if (left_requests(member))
+        return "asynchronous requests whose end Weir did not see";
     return member->bypasses & WEIR_BYPASS_UNKNOWN_MPI ? "an MPI library that Weir does not know"
                                                       : NULL;
 }
@@ -56,10 +66,11 @@ static void open_account(struct account *account, struct weir_member *member, si
             totals->device_bytes[direction] + totals->kernel_excess[direction];
     }
     account->profiled += member->last != NULL;
+    account->dirtying += totals->dirtying;
     if (!(member->unseen.cause = cause_of(member)))
         return;
     name_member(&member->unseen, member);
-    if (!member->exec && !member->no_room && member->bypasses == WEIR_BYPASS_UNKNOWN_MPI)
+    if (!member->exec && !member->no_room && !is_asynchronous(member))
         return;
     member->unseen.bytes[WEIR_READ] = member->unseen.bytes[WEIR_WRITE] = WEIR_UNKNOWN;
     account->suspects++;
@@ -81,12 +92,13 @@ static void close_account(struct weir_harvest *harvest, struct account *account,
     struct weir_member *culprit =
         account->suspects == 1 ? &harvest->members.items[account->suspect] : member;
     /* Asynchronous transfers show only in the kernel's figures for storage. */
-    bool asynchronous = culprit->bypasses & (WEIR_BYPASS_URING | WEIR_BYPASS_AIO);
+    bool asynchronous = is_asynchronous(culprit);
     for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
         uint64_t allowance = noise[direction] * account->profiled;
         int64_t bytes = excess(kernel->passed[direction], account->passed[direction], allowance);
-        if (asynchronous && !bytes)
-            bytes = excess(kernel->stored[direction], account->stored[direction], allowance);
+        if (!bytes && (asynchronous || direction == WEIR_WRITE))
+            bytes = excess(kernel->stored[direction], account->stored[direction],
+                           allowance + (asynchronous ? 0 : account->dirtying + STORAGE_NOISE));
         if (bytes || !asynchronous)
             culprit->unseen.bytes[direction] = bytes;
         if (bytes && account->suspects > 1) {
@@ -112,6 +124,7 @@ static void hand_up(const struct account *account, struct account *reaper)
         reaper->stored[direction] += account->stored[direction];
     }
     reaper->profiled += account->profiled;
+    reaper->dirtying += account->dirtying;
     if (!account->suspects)
         return;
     reaper->suspects += account->suspects;

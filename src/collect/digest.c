@@ -64,6 +64,7 @@ static void read_thread(struct reading *reading, const struct weir_thread *threa
         totals->device_bytes[direction] += (uint64_t)thread->device_bytes[direction];
         totals->kernel_excess[direction] += (uint64_t)thread->kernel_excess[direction];
     }
+    totals->open_requests += (uint64_t)thread->open_requests;
     totals->pipe_time += (uint64_t)thread->pipe_time;
     reading->digest->last_seen = weir_later(reading->digest->last_seen, thread->now);
     add_heat(&reading->heat, &thread->heat);

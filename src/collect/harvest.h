@@ -16,7 +16,8 @@ struct weir_totals {
     uint64_t file_bytes[WEIR_DIRECTIONS], pipe_bytes[WEIR_DIRECTIONS];
     uint64_t device_bytes[WEIR_DIRECTIONS], kernel_excess[WEIR_DIRECTIONS];
     uint64_t io_time, io_thread_time, meta_thread_time, pipe_time;
-    uint64_t folded_calls, lost_calls;
+    uint64_t folded_calls, lost_calls, open_requests;
+    uint64_t dirtying; /* the most storage that its calls could dirty, beyond their bytes */
 };
 
 struct weir_digest {

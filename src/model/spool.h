@@ -66,7 +66,7 @@ struct weir_kernel_io {
 enum weir_ending { WEIR_STILL_RUNNING, WEIR_EXITED, WEIR_REPLACED };
 
 /* Ways around the wrappers that the process was seen to take. */
-enum { WEIR_BYPASS_URING = 1, WEIR_BYPASS_AIO = 2, WEIR_BYPASS_UNKNOWN_MPI = 4 };
+enum { WEIR_BYPASS_URING = 1, WEIR_BYPASS_UNKNOWN_MPI = 2 };
 
 /* One program in one process: exec starts another image, with a spool of its own. */
 struct weir_image {
@@ -241,5 +241,7 @@ struct weir_thread {
      * transfers that it does not count. */
     int64_t kernel_excess[WEIR_DIRECTIONS];
     int64_t pipe_bytes[WEIR_DIRECTIONS], device_bytes[WEIR_DIRECTIONS], pipe_time;
+    int64_t
+        open_requests; /* asynchronous ones on files: those it submitted, less those it saw end */
     struct weir_heat heat;
 };

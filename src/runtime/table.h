@@ -41,8 +41,9 @@ enum weir_handle_kind {
     WEIR_HANDLE_DESCRIPTOR_PAGE,
     WEIR_HANDLE_MPI_FILE,
     WEIR_HANDLE_MPI_REQUEST,
-    WEIR_HANDLE_AIO_REQUEST,
+    WEIR_HANDLE_REQUESTS,
     WEIR_HANDLE_RING,
+    WEIR_HANDLE_RING_FILE,
 };
 
 /* The state attached to a key, or NULL. */

@@ -1,13 +1,13 @@
 /* Follows descriptors as they are closed, duplicated and replaced. */
 #include "layers/posix/table.h"
 
+#include "layers/async/uring.h"
 #include "runtime/paths.h"
 
 #include <sys/mman.h>
-#include <sys/syscall.h>
 
-/* Newer than the oldest headers that Weir builds with; the same on every architecture. */
-enum { RANGE_ON_EXEC_ONLY = 4, NUMBER_URING_SETUP = 425, NUMBER_CLOSE_RANGE = 436 };
+/* Newer than the oldest headers that Weir builds with. */
+enum { RANGE_ON_EXEC_ONLY = 4 };
 
 bool weir_close_begin(struct weir_close *event)
 {
@@ -116,8 +116,10 @@ void weir_posix_mapping(struct weir_mapping *event, intptr_t result)
     if (!thread)
         return;
     struct weir_name *name;
-    if (result != (intptr_t)MAP_FAILED && weir_descriptor_get(thread, event->fd, &name) &&
-        !weir_name_is(name, WEIR_NAME_NOT_A_FILE)) {
+    bool known = result != (intptr_t)MAP_FAILED && weir_descriptor_get(thread, event->fd, &name);
+    if (known && name == weir_names.pipes && event->offset == WEIR_URING_SUBMISSIONS_OFFSET)
+        weir_ring_note_raw();
+    if (known && !weir_name_is(name, WEIR_NAME_NOT_A_FILE)) {
         struct weir_cell *cell = weir_cell_of(thread, name, WEIR_POSIX);
         if (cell) {
             cell->slots[CELL_POSIX_MMAPS]++;
@@ -140,45 +142,4 @@ void weir_posix_roam(struct weir_roam *event, intptr_t result)
 {
     (void)event, (void)result;
     weir_paths_leave_directory(-1);
-}
-
-bool weir_raw_begin(struct weir_raw *event)
-{
-    struct weir_discard gone = {.first = (unsigned)event->first, .last = (unsigned)event->first};
-    switch (event->number) {
-    case NUMBER_CLOSE_RANGE:
-        gone.last = (unsigned)event->second;
-        gone.flags = (int)event->third;
-        /* fall through */
-    case SYS_close:
-        weir_discard_begin(&gone);
-        return false;
-#ifdef SYS_dup2
-    case SYS_dup2:
-#endif
-    case SYS_dup3:
-    case SYS_chdir:
-    case SYS_fchdir:
-    case SYS_io_setup:
-    case NUMBER_URING_SETUP:
-        return true;
-    default:
-        return false;
-    }
-}
-
-void weir_posix_raw(struct weir_raw *event, intptr_t result)
-{
-    struct weir_thread *thread = result < 0 ? NULL : weir_thread_enter(event);
-    if (!thread)
-        return;
-    if (event->number == SYS_chdir || event->number == SYS_fchdir)
-        weir_paths_leave_directory(0);
-    else if (event->number == NUMBER_URING_SETUP)
-        weir_process.image->bypasses |= WEIR_BYPASS_URING;
-    else if (event->number == SYS_io_setup)
-        weir_process.image->bypasses |= WEIR_BYPASS_AIO;
-    else
-        weir_descriptor_duplicate(thread, (int)event->first, (int)result);
-    weir_thread_leave(thread);
 }

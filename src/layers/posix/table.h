@@ -38,6 +38,7 @@ struct weir_channel {
 struct weir_mapping {
     struct weir_call call;
     size_t length;
+    int64_t offset;
     int flags, fd;
 };
 
@@ -45,12 +46,6 @@ struct weir_mapping {
 struct weir_roam {
     struct weir_call call;
     int flags;
-};
-
-/* A call of syscall(2). Data moved this way is left to the audit, but the tables must stay true. */
-struct weir_raw {
-    struct weir_call call;
-    long number, first, second, third;
 };
 
 bool weir_close_begin(struct weir_close *event);
@@ -68,8 +63,5 @@ void weir_posix_mapping(struct weir_mapping *event, intptr_t result);
 
 bool weir_roam_begin(struct weir_roam *event);
 void weir_posix_roam(struct weir_roam *event, intptr_t result);
-
-bool weir_raw_begin(struct weir_raw *event);
-void weir_posix_raw(struct weir_raw *event, intptr_t result);
 
 #pragma GCC visibility pop

@@ -38,8 +38,7 @@ void weir_posix_count_background(struct weir_thread *thread, struct weir_name *n
         count_access(thread, cell, call, access);
 }
 
-/* Linux appends even where an offset is given. */
-static int64_t appended_at(int fd, int64_t size)
+int64_t weir_posix_appended_at(int fd, int64_t size)
 {
     struct stat info = {0};
     weir_syscall(SYS_fstat, fd, &info);
@@ -79,7 +78,7 @@ static bool count_slowly(struct weir_thread *thread, int fd, int flags,
     if (access.offset < 0)
         access.offset = advance(descriptor, cell, fd, access.size, call->end);
     else if (appends)
-        access.offset = appended_at(fd, access.size);
+        access.offset = weir_posix_appended_at(fd, access.size);
     count_access(thread, cell, call, &access);
     return true;
 }

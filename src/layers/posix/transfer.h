@@ -90,6 +90,9 @@ void weir_posix_copy(struct weir_copy *event, intptr_t result);
 void weir_posix_count_background(struct weir_thread *thread, struct weir_name *name,
                                  const struct weir_call *call, const struct weir_access *access);
 
+/* Where the last `size` bytes of a file begin. Linux appends even where an offset is given. */
+int64_t weir_posix_appended_at(int fd, int64_t size);
+
 uintptr_t weir_posix_vector_addresses(const struct iovec *vector, int count);
 
 #pragma GCC visibility pop
