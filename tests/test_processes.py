@@ -69,3 +69,9 @@ def test_ranks_and_launchers_are_told_apart(shared_job):
     assert [each["ROLE"] for each in processes if each["NUMBER"] == 0] == ["launcher"]
     assert {each.pick("ENDING", "STATUS") for each in ranks} == {("exit", 0)}
     assert all(0 < each["F_IO_TIME"] < each["F_END_TIMESTAMP"] for each in ranks)
+
+
+@pytest.mark.parametrize(("how", "least", "most"), [("together", 1.5, 4.5), ("apart", 1, 1.2)])
+def test_threads_that_overlap_count_once_in_elapsed_time(tmp_path, how, least, most):
+    (process,) = profile(tmp_path, build("bursts.c"), how).module("PROCESS")
+    assert least <= process["F_IO_THREAD_TIME"] / process["F_IO_TIME"] <= most

@@ -7,7 +7,7 @@ import signal
 
 import pytest
 
-from support import MIB, Dump, shared, weir
+from support import MIB, WEIR, Dump, shared, weir
 
 LOG = "job.darshan"
 
@@ -99,3 +99,36 @@ def test_every_current_darshan_log_gives_sane_shares():
         result = summary(log)
         assert 0 <= result["io"]["mean"]["share"] <= result["io"]["slowest"]["share"] <= 1, log
         assert sum(file["share"] or 0 for file in result["files"]) <= 1.001, log
+
+
+def test_several_logs_are_each_summarised_or_named():
+    record("true")
+    result = weir("summary", LOG, "absent", LOG, status=1)
+    assert result.stdout.count("Command ") == 2
+    assert "absent" in result.stderr
+
+
+def test_sync_has_a_name_of_its_own():
+    record("sync")
+    result = summary()
+    assert result["files"][0]["name"] == "<ALL FILE SYSTEMS>"
+    assert not result["notes"]
+
+
+def test_output_that_a_launcher_writes_is_the_program_s(mpi, tmp_path):
+    launch = " ".join(map(str, mpi.launch(2)))
+    record("sh", "-c", f"{launch} seq 1000 > out.txt")
+    out = by("name", summary()["files"])[str(tmp_path / "out.txt")]
+    assert out["bytes_written"] == (tmp_path / "out.txt").stat().st_size
+
+
+def test_mpi_s_survey_of_the_machine_is_not_the_program_s(shared_job):
+    support = {each.name for each in shared_job.module("FILE") if each["SUPPORT"]}
+    names = {each.name for each in shared_job.records if each.name.startswith(("/proc", "/sys"))}
+    assert names
+    assert names <= support
+
+
+def test_an_inner_job_is_not_blamed_on_its_programs():
+    record(WEIR, "run", "-q", "-o", "inner", "--", "dd", "if=/dev/zero", "of=f", "bs=1M", "count=4")
+    assert "another weir run" in by("kind", summary()["notes"])["unseen-io"]["text"]

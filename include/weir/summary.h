@@ -15,7 +15,7 @@ struct weir_summary_layer {
     int64_t opens;
     int64_t calls[WEIR_DIRECTIONS];
     int64_t bytes[WEIR_DIRECTIONS];
-    double rate[WEIR_DIRECTIONS]; /* all the bytes, over the slowest rank's time in moving some */
+    double rate[WEIR_DIRECTIONS]; /* all the bytes, over the time that moving them took */
     double seconds[WEIR_TASKS];   /* added up over processes */
 };
 
@@ -36,7 +36,7 @@ struct weir_summary_note {
 /* Time in I/O: of ranks in an MPI job, and otherwise of processes. Shares are of wall time. */
 struct weir_summary_time {
     bool is_estimate;            /* from the timers of files, for lack of process records */
-    int64_t slowest;             /* a rank, or a process id */
+    int64_t slowest;             /* a rank, or with a command a process id */
     const char *slowest_command; /* NULL for a rank, or if unknown */
     double slowest_seconds, slowest_share;
     double mean_seconds, mean_share;
@@ -52,7 +52,7 @@ struct weir_summary_support {
 };
 
 struct weir_summary {
-    const char *verdict; /* one sentence */
+    const char *verdict; /* a sentence or two */
     const char *command;
     bool is_mpi, is_unfinished;
     int64_t ranks;

@@ -19,8 +19,48 @@ static void note_folding(struct weir_study *study)
             weir_study_count(study, folders, "name ending in /*", "names ending in /*"));
 }
 
+double weir_study_collective_wait(const struct weir_study *study)
+{
+    double mpiio = weir_tasks_total(study->program.layers[WEIR_LAYER_MPIIO]);
+    double beneath = weir_tasks_total(study->program.beneath);
+    /* With nothing beneath, the library went to storage by a way that the log does not show. */
+    bool is_most = beneath > 0 && mpiio - beneath > weir_stack_seconds(&study->program) * 2 / 3;
+    return is_most && study->summary.ranks > 1 &&
+                   study->summary.io.slowest_share >= WEIR_NEGLIGIBLE_SHARE
+               ? mpiio - beneath
+               : 0;
+}
+
+static void note_collective_wait(struct weir_study *study)
+{
+    double wait = weir_study_collective_wait(study);
+    if (wait > 0)
+        weir_study_note(
+            study, "inside-mpi",
+            "Of %s in MPI-IO, added up over ranks, %s went to the file system. The rest went to "
+            "waiting for other ranks or to passing data between them.",
+            weir_format_duration(weir_tasks_total(study->program.layers[WEIR_LAYER_MPIIO])).text,
+            weir_format_duration(weir_tasks_total(study->program.beneath)).text);
+}
+
+/* In a pipeline, a wait to print says only that the next program is slower. */
+bool weir_study_prints_much(const struct weir_study *study)
+{
+    const struct weir_summary *summary = &study->summary;
+    return (summary->is_mpi || summary->processes == 1) &&
+           weir_ratio(study->printing_seconds, summary->wall_seconds) >= WEIR_NEGLIGIBLE_SHARE;
+}
+
 static void note_pipes(struct weir_study *study)
 {
+    if (weir_study_prints_much(study)) {
+        weir_study_note(study, "printing",
+                        "Printing %s to a pipe or terminal took up to %s for one process. A file "
+                        "of its own would not make it wait for a reader.",
+                        weir_format_bytes((double)study->printed_bytes).text,
+                        weir_format_duration(study->printing_seconds).text);
+        return;
+    }
     const struct weir_process *longest = NULL;
     for (size_t i = 0; i < study->processes.count; i++) {
         const struct weir_process *process = &study->processes.items[i];
@@ -30,10 +70,10 @@ static void note_pipes(struct weir_study *study)
     }
     if (longest &&
         weir_ratio(longest->pipe_seconds, study->summary.wall_seconds) >= LARGE_PIPE_SHARE)
-        weir_study_note(
-            study, "pipes",
-            "Pipes, sockets or terminals held up %s for %s, which is not I/O time here.",
-            weir_study_who(study, longest), weir_format_duration(longest->pipe_seconds).text);
+        weir_study_note(study, "pipes",
+                        "Pipes, sockets or devices held up %s for %s, which is not I/O time here.",
+                        weir_study_who(study, longest),
+                        weir_format_duration(longest->pipe_seconds).text);
 }
 
 static void note_source(struct weir_study *study)
@@ -55,6 +95,7 @@ static void note_source(struct weir_study *study)
 
 void weir_study_caveats(struct weir_study *study)
 {
+    note_collective_wait(study);
     note_folding(study);
     note_pipes(study);
     note_source(study);

@@ -1,16 +1,21 @@
 /* Notes on how an unfinished job ended, with like processes grouped, and on those left running. */
 #include "analysis/study.h"
+#include "weir/format.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define LONG_CALL 0.5
 
 enum { MOST_GROUPS = 4, SIGNAL_STATUS = 128 };
 
 struct group {
     const struct weir_process *first;
     const char *file; /* of the call, if they all agree */
+    double longest;   /* that any had been in the call */
     WEIR_VECTOR(int64_t) ranks;
 };
 
@@ -56,7 +61,9 @@ static const char *fate(struct weir_study *study, const struct weir_process *pro
         return weir_study_text(study, "Ended by %s", signal_name(study, process->status));
     if (ended(process, "running"))
         return "Still running";
-    return ended(process, "exit") ? "Exited" : "Died unobserved";
+    if (strcmp(process->call, "MPI_Abort") == 0)
+        return "Ended";
+    return ended(process, "exit") ? "Exited" : "Died";
 }
 
 static void note_group(struct weir_study *study, struct group *group)
@@ -73,6 +80,10 @@ static void note_group(struct weir_study *study, struct group *group)
     if (*first->call)
         place = weir_study_text(study, " in %s%s%s", first->call, *group->file ? " on " : "",
                                 group->file);
+    if (*first->call && group->longest >= LONG_CALL)
+        place =
+            weir_study_text(study, "%s after %s%s", place, group->ranks.count > 1 ? "up to " : "",
+                            weir_format_duration(group->longest).text);
     weir_study_note(study, "ending", "%s%s: %s.", fate(study, first), place, who);
 }
 
@@ -89,6 +100,8 @@ static bool join(struct weir_study *study, struct group *groups, const struct we
         return false;
     }
     *rank = process->rank;
+    if (process->call_start > 0)
+        group->longest = fmax(group->longest, process->end - process->call_start);
     if (!group->first) {
         group->first = process;
         group->file = process->call_file;

@@ -115,6 +115,15 @@ static struct weir_summary_file describe(const struct weir_study *study,
     return described;
 }
 
+size_t weir_study_chief_files(const struct weir_study *study)
+{
+    double share = 0;
+    for (size_t count = 1; count <= study->summary.file_count; count++)
+        if ((share += study->summary.files[count - 1].share) > 0.5)
+            return count;
+    return 0;
+}
+
 bool weir_study_files(struct weir_study *study, struct weir_error *error)
 {
     struct weir_files *files = &study->files;

@@ -173,6 +173,22 @@ static void note_modules(struct weir_study *study)
                         skipped);
 }
 
+/* At tens of nanoseconds each, this many calls come to a hundredth of the run. */
+static void note_formatting(struct weir_study *study)
+{
+    enum { MANY_PER_SECOND = 200000, LEAST = 100000 };
+    const struct weir_summary *summary = &study->summary;
+    const struct weir_summary_layer *layer = &study->layers[WEIR_LAYER_STDIO];
+    int64_t calls = layer->name ? weir_both_ways(layer->calls) : 0;
+    double busiest = (double)calls / (double)(summary->ranks > 0 ? summary->ranks : 1);
+    if (study->has_process_times && calls >= LEAST &&
+        weir_ratio(busiest, summary->wall_seconds) >= MANY_PER_SECOND)
+        weir_study_note(study, "buffered",
+                        "Most of %s only filled or emptied a buffer, and were counted but not "
+                        "timed. Formatting or parsing their text may cost more than the I/O.",
+                        weir_study_count(study, calls, "stdio call", "stdio calls"));
+}
+
 void weir_study_gaps(struct weir_study *study)
 {
     size_t before = study->notes.count;
@@ -188,5 +204,6 @@ void weir_study_gaps(struct weir_study *study)
                         "The job mapped %s of files into memory; what moved that way is neither "
                         "counted nor timed.",
                         weir_format_bytes((double)study->mapped_bytes).text);
+    note_formatting(study);
     study->has_gaps = study->notes.count > before;
 }

@@ -3,6 +3,8 @@
 #include "analysis/study.h"
 #include "weir/format.h"
 
+#include <math.h>
+
 static void add_to_layer(struct weir_summary_layer *layer, const struct weir_use *use)
 {
     if (!layer->name)
@@ -40,6 +42,13 @@ static bool take_record(const struct weir_use *use, void *context, struct weir_e
         support->seconds += weir_tasks_total(use->seconds);
         return true;
     }
+    if (use->marks & WEIR_MARK_STANDARD) {
+        double seconds = use->seconds[WEIR_TASK_WRITE];
+        weir_add_count(&study->printed_bytes, use->bytes[WEIR_WRITE]);
+        study->printing_seconds = fmax(
+            study->printing_seconds, fmin(seconds, use->rank < 0 ? use->slowest_seconds : seconds));
+        return true;
+    }
     /* META moves no bytes, so its time shows only through files and ranks. */
     if (use->layer != WEIR_LAYER_META) {
         add_to_layer(&study->layers[use->layer], use);
@@ -58,18 +67,18 @@ static bool take_detail(const struct weir_use *use, void *context, struct weir_e
     return !is_wanted || weir_ranks_add(context, use, error);
 }
 
-static void list_layers(struct weir_study *study)
+void weir_study_rates(struct weir_study *study)
 {
-    for (enum weir_layer each = 0; each < WEIR_LAYERS; each++) {
-        struct weir_summary_layer layer = study->layers[each];
-        for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
-            double seconds = weir_ranks_slowest(&study->ranks, each, (enum weir_task)direction);
-            layer.rate[direction] = weir_ratio((double)layer.bytes[direction], seconds);
-        }
-        if (layer.name)
-            study->layers[study->summary.layer_count++] = layer;
+    struct weir_summary *summary = &study->summary;
+    for (enum weir_layer each = 0; each < WEIR_LAYER_META; each++) {
+        struct weir_summary_layer *layer = &study->layers[each];
+        for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++)
+            layer->rate[way] =
+                weir_ratio((double)layer->bytes[way], weir_ranks_elapsed(study, each, way));
+        if (layer->name)
+            study->used_layers[summary->layer_count++] = *layer;
     }
-    study->summary.layers = study->layers;
+    summary->layers = study->used_layers;
 }
 
 bool weir_study_layers(struct weir_study *study, struct weir_error *error)
@@ -82,6 +91,5 @@ bool weir_study_layers(struct weir_study *study, struct weir_error *error)
         !weir_uses_visit(study->log, marks, WEIR_DETAIL, take_detail, study, error))
         return false;
     study->summary.support.files = weir_marks_count(marks, WEIR_MARK_SUPPORT);
-    list_layers(study);
     return true;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct file_row {
-    int64_t folded, support;
+    int64_t folded, support, standard;
     struct weir_marks *marks;
 };
 
@@ -37,9 +37,9 @@ int64_t weir_marks_count(const struct weir_marks *marks, unsigned mark)
 static bool take_row(const struct weir_cursor *cursor, void *context, struct weir_error *error)
 {
     const struct file_row *row = context;
-    unsigned mark = (row->support > 0 ? WEIR_MARK_SUPPORT : 0) |
-                    (row->folded == 1 ? WEIR_MARK_SYSTEM : 0) |
-                    (row->folded > 1 ? WEIR_MARK_OVERFLOW : 0);
+    unsigned mark =
+        (row->support > 0 ? WEIR_MARK_SUPPORT : 0) | (row->standard > 0 ? WEIR_MARK_STANDARD : 0) |
+        (row->folded == 1 ? WEIR_MARK_SYSTEM : 0) | (row->folded > 1 ? WEIR_MARK_OVERFLOW : 0);
     return weir_marks_set(row->marks, weir_cursor_id(cursor), mark, error);
 }
 
@@ -48,6 +48,7 @@ bool weir_marks_read(const struct weir_log *log, struct weir_marks *marks, struc
     static const struct weir_field fields[] = {
         WEIR_FIELD("FOLDED", file_row, folded),
         WEIR_FIELD("SUPPORT", file_row, support),
+        WEIR_FIELD("STANDARD", file_row, standard),
         {0},
     };
     struct file_row row = {.marks = marks};

@@ -4,9 +4,11 @@
 #include "analysis/study.h"
 #include "base/error.h"
 
+#include <math.h>
 #include <string.h>
 
 static const struct weir_field fields[] = {
+    WEIR_FIELD("PARENT", weir_process, parent),
     WEIR_FIELD("PID", weir_process, pid),
     WEIR_FIELD("ROLE", weir_process, role),
     WEIR_FIELD("ENDING", weir_process, ending),
@@ -19,6 +21,10 @@ static const struct weir_field fields[] = {
     WEIR_FIELD("UNSEEN_CAUSE", weir_process, unseen_cause),
     WEIR_FIELD("FOLDED_CALLS", weir_process, folded_calls),
     WEIR_FIELD("LOST_CALLS", weir_process, lost_calls),
+    WEIR_FIELD("F_START_TIMESTAMP", weir_process, start),
+    WEIR_FIELD("F_END_TIMESTAMP", weir_process, end),
+    WEIR_FIELD("F_CALL_TIMESTAMP", weir_process, call_start),
+    WEIR_FIELD("F_STUCK_TIME", weir_process, stuck_seconds),
     WEIR_FIELD("F_IO_TIME", weir_process, io_seconds),
     WEIR_FIELD("F_IO_THREAD_TIME", weir_process, thread_seconds),
     WEIR_FIELD("F_PIPE_TIME", weir_process, pipe_seconds),
@@ -62,6 +68,11 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     const char *command = weir_log_find_name(study->log, weir_cursor_id(cursor));
     process->command = command ? command : "";
     process->rank = weir_cursor_rank(cursor) < 0 ? 0 : weir_cursor_rank(cursor);
+    /* A parent comes before its children. */
+    const struct weir_process *parent = (uint64_t)process->parent < study->processes.count - 1
+                                            ? &study->processes.items[process->parent]
+                                            : NULL;
+    process->is_outside = !weir_process_is_rank(process) && (!parent || parent->is_outside);
     if (weir_process_is_launcher(process))
         return true;
 
@@ -69,7 +80,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     if (!rank)
         return false;
     rank->has_process |= weir_process_is_rank(process);
-    weir_add_seconds(&rank->io_seconds, process->io_seconds);
+    rank->longest_worker = fmax(rank->longest_worker, process->io_seconds);
     weir_add_seconds(&study->summary.io.thread_seconds, process->thread_seconds);
     weir_add_count(&study->summary.processes, 1);
     study->has_process_times |= process->io_seconds >= 0;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 struct weir_rank *weir_ranks_find(struct weir_ranks *ranks, int64_t rank, struct weir_error *error)
 {
@@ -20,9 +21,17 @@ static bool charge(struct weir_ranks *ranks, int64_t rank, const struct weir_use
                    double weight, struct weir_error *error)
 {
     struct weir_rank *found = weir_ranks_find(ranks, rank, error);
-    if (found)
-        weir_stack_add(&found->stack, use, weight);
-    return found != NULL;
+    if (!found)
+        return false;
+    weir_stack_add(&found->stack, use, weight);
+    for (int way = 0; way < WEIR_DIRECTIONS && use->layer != WEIR_LAYER_META; way++) {
+        double *start = &found->start[use->layer][way], *end = &found->end[use->layer][way];
+        if (use->end[way] > 0) {
+            *start = *end > 0 ? fmin(*start, use->start[way]) : use->start[way];
+            *end = fmax(*end, use->end[way]);
+        }
+    }
+    return true;
 }
 
 /* A shared record names its slowest rank. The other ranks are taken to share the rest evenly. */
@@ -51,11 +60,25 @@ bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct
     return apportion(&study->ranks, count, use, error);
 }
 
-double weir_ranks_slowest(const struct weir_ranks *ranks, enum weir_layer layer,
-                          enum weir_task task)
+double weir_ranks_elapsed(struct weir_study *study, enum weir_layer layer,
+                          enum weir_direction direction)
 {
-    double most = 0;
-    for (size_t i = 0; i < ranks->each.count; i++)
-        most = fmax(most, ranks->each.items[i].stack.layers[layer][task]);
-    return most + ranks->common.layers[layer][task];
+    const struct weir_ranks *ranks = &study->ranks;
+    struct weir_span *spans = calloc(ranks->each.count + 1, sizeof *spans);
+    study->lacks_memory |= !spans;
+    if (!spans)
+        return 0;
+    for (size_t i = 0; i < ranks->each.count; i++) {
+        const struct weir_rank *rank = &ranks->each.items[i];
+        spans[i] = (struct weir_span){rank->start[layer][direction], rank->end[layer][direction],
+                                      rank->stack.layers[layer][direction]};
+        /* Its processes may have worked side by side. A sync has no timestamp, so one that
+         * worked alone can have spent longer than its span. */
+        if (study->has_process_times && spans[i].end > spans[i].start)
+            spans[i].seconds =
+                fmin(spans[i].seconds, fmax(spans[i].end - spans[i].start, rank->longest_worker));
+    }
+    double seconds = weir_chain_seconds(spans, ranks->each.count);
+    free(spans);
+    return seconds + ranks->common.layers[layer][direction];
 }

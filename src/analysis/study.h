@@ -1,15 +1,20 @@
 /* The working state behind a summary, and the steps that fill it. */
 #pragma once
 
+#include "analysis/chain.h"
 #include "analysis/use.h"
 
-enum { WEIR_COSTLIEST = 10 };
+#define WEIR_NEGLIGIBLE_SHARE 0.01
+
+enum { WEIR_COSTLIEST = 10, WEIR_DATA_LAYERS = WEIR_LAYER_META };
 
 struct weir_rank {
     int64_t rank;
     struct weir_stack stack;
-    double io_seconds; /* as its processes measured it */
-    bool has_process;  /* one that started MPI */
+    double start[WEIR_DATA_LAYERS][WEIR_DIRECTIONS], end[WEIR_DATA_LAYERS][WEIR_DIRECTIONS];
+    double io_seconds;     /* as its processes measured it */
+    double longest_worker; /* the most I/O time of any one of them */
+    bool has_process;      /* one that started MPI */
 };
 
 /* Only ranks that the log mentions are held, however many it claims. */
@@ -37,15 +42,17 @@ struct weir_files {
 
 struct weir_process {
     const char *command, *role, *ending, *call, *call_file, *unseen_program, *unseen_cause;
-    int64_t rank, pid, status, folded_calls, lost_calls;
+    int64_t parent, rank, pid, status, folded_calls, lost_calls;
     int64_t unseen[WEIR_DIRECTIONS];
-    double io_seconds, thread_seconds, pipe_seconds;
+    double start, end, call_start;
+    double io_seconds, thread_seconds, pipe_seconds, stuck_seconds;
+    bool is_outside; /* neither a rank nor started by one */
 };
 
 struct weir_study {
     struct weir_summary summary; /* first, so that each leads to the other */
     const struct weir_log *log;
-    struct weir_summary_layer layers[WEIR_LAYERS];
+    struct weir_summary_layer layers[WEIR_LAYERS], used_layers[WEIR_LAYERS];
     struct weir_summary_file costliest[WEIR_COSTLIEST];
     WEIR_VECTOR(struct weir_summary_note) notes;
     WEIR_VECTOR(char *) texts;
@@ -56,7 +63,9 @@ struct weir_study {
     struct weir_files files;
     WEIR_VECTOR(struct weir_process) processes;
     struct weir_stack program; /* all its files */
-    int64_t mapped_bytes, unknown_records;
+    const char *chief_folder;  /* holds over half of that time, where no few files do */
+    int64_t mapped_bytes, unknown_records, printed_bytes;
+    double printing_seconds; /* of the rank that spent longest on its standard streams */
     bool has_process_times;
     bool is_capped; /* some timers add up to more than the wall time */
     bool has_gaps;  /* a note tells of I/O that the figures lack */
@@ -83,17 +92,28 @@ bool weir_process_is_launcher(const struct weir_process *process);
 struct weir_rank *weir_ranks_find(struct weir_ranks *ranks, int64_t rank, struct weir_error *error);
 bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct weir_error *error);
 
-/* The most that any rank spent on a task in a layer. */
-double weir_ranks_slowest(const struct weir_ranks *ranks, enum weir_layer layer,
-                          enum weir_task task);
+/* How long the ranks took between them to move a layer's bytes. */
+double weir_ranks_elapsed(struct weir_study *study, enum weir_layer layer,
+                          enum weir_direction direction);
+
+/* How many of the costliest files it takes to pass half of all file time, or 0 if they do not. */
+size_t weir_study_chief_files(const struct weir_study *study);
+
+/* The time in MPI-IO that did not go to the file system, if that is most of it; or else 0. */
+double weir_study_collective_wait(const struct weir_study *study);
+
+/* Whether printing took a share of the run that is worth telling. */
+bool weir_study_prints_much(const struct weir_study *study);
 
 bool weir_files_add(struct weir_files *files, const struct weir_use *use, struct weir_error *error);
 
 /* The steps, in order. */
 bool weir_study_layers(struct weir_study *study, struct weir_error *error);
 bool weir_study_files(struct weir_study *study, struct weir_error *error);
+bool weir_study_folder(struct weir_study *study, struct weir_error *error);
 bool weir_study_processes(struct weir_study *study, struct weir_error *error);
 void weir_study_time(struct weir_study *study);
+void weir_study_rates(struct weir_study *study);
 void weir_study_endings(struct weir_study *study);
 void weir_study_gaps(struct weir_study *study);
 void weir_study_caveats(struct weir_study *study);

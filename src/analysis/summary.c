@@ -34,9 +34,10 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
     if (weir_study_has_trailer(study) && !weir_log_verify(study->log, error))
         return false;
     if (!weir_study_layers(study, error) || !weir_study_files(study, error) ||
-        !weir_study_processes(study, error))
+        !weir_study_folder(study, error) || !weir_study_processes(study, error))
         return false;
     weir_study_time(study);
+    weir_study_rates(study);
     weir_study_endings(study);
     weir_study_gaps(study);
     weir_study_caveats(study);

@@ -18,13 +18,15 @@ enum weir_mark {
     WEIR_MARK_SYSTEM = 2,   /* folded by choice */
     WEIR_MARK_OVERFLOW = 4, /* folded for lack of memory */
     WEIR_MARK_MPIIO = 8,
-    WEIR_MARK_SHARED = 16, /* shifted left by the layer that has a record for all ranks */
+    WEIR_MARK_STANDARD = 16, /* a standard stream that leads to no file */
+    WEIR_MARK_LEFT_OUT = WEIR_MARK_SUPPORT | WEIR_MARK_STANDARD,
+    WEIR_MARK_SHARED = 32, /* shifted left by the layer that has a record for all ranks */
 };
 
 /* What is special about some names. Start from zeros. */
 struct weir_marks {
     struct weir_index ids;
-    WEIR_VECTOR(uint8_t) marks;
+    WEIR_VECTOR(uint16_t) marks;
 };
 
 bool weir_marks_read(const struct weir_log *log, struct weir_marks *marks,
@@ -43,6 +45,7 @@ struct weir_use {
     int64_t opens, mapped_bytes;
     int64_t calls[WEIR_DIRECTIONS], bytes[WEIR_DIRECTIONS];
     double seconds[WEIR_TASKS];
+    double start[WEIR_DIRECTIONS], end[WEIR_DIRECTIONS];
     int64_t slowest_rank; /* these two are for a record of all ranks */
     double slowest_seconds;
 };

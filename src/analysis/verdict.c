@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define NEGLIGIBLE_SHARE 0.01
-
 /* The last component is enough, since the list of files has the whole name. */
 static const char *short_name(const struct weir_summary_file *file)
 {
@@ -13,22 +11,43 @@ static const char *short_name(const struct weir_summary_file *file)
     return slash && slash[1] && !file->is_folded ? slash + 1 : file->name;
 }
 
+/* The process whose unfinished call accounts for most of the slowest's time, if there is one. */
+static const struct weir_process *find_stuck(const struct weir_study *study)
+{
+    for (size_t i = 0; i < study->processes.count; i++) {
+        const struct weir_process *process = &study->processes.items[i];
+        if (!weir_process_is_launcher(process) &&
+            process->stuck_seconds > study->summary.io.slowest_seconds / 2)
+            return process;
+    }
+    return NULL;
+}
+
 static const char *where(struct weir_study *study)
 {
     static const char *const doing[] = {"reading", "writing", "metadata calls on"};
     const struct weir_summary *summary = &study->summary;
+    const struct weir_process *stuck = find_stuck(study);
+    if (stuck)
+        return weir_study_text(study, ", mostly in a call of %s on %s that never returned",
+                               stuck->call, stuck->call_file);
     if (summary->file_count == 0 || summary->files[0].seconds <= 0)
         return "";
     const struct weir_summary_file *top = &summary->files[0];
-    if (top->share > 0.5)
-        return weir_study_text(study, ", mostly in %s %s", doing[top->task], short_name(top));
     const char *task = doing[weir_stack_task(&study->program)];
-    double share = 0;
-    for (size_t count = 1; count <= summary->file_count; count++)
-        if ((share += summary->files[count - 1].share) > 0.5)
-            return weir_study_text(study, ", chiefly in %s %s and %s", task, short_name(top),
-                                   weir_study_count(study, (int64_t)count - 1, "other", "others"));
-    return weir_study_text(study, ", chiefly in %s many files", task);
+    size_t count = weir_study_chief_files(study);
+    if (count == 1 && (summary->file_count == 1 || top[1].share < 0.4))
+        return weir_study_text(study, ", mostly in %s %s", doing[top->task], short_name(top));
+    if (count == 1 || count == 2)
+        return weir_study_text(study, ", chiefly in %s %s and %s%s%s", doing[top->task],
+                               short_name(top), top[1].task == top->task ? "" : doing[top[1].task],
+                               top[1].task == top->task ? "" : " ", short_name(top + 1));
+    if (count)
+        return weir_study_text(study, ", chiefly in %s %s and %zu others", task, short_name(top),
+                               count - 1);
+    return weir_study_text(study, ", chiefly in %s many files%s%s", task,
+                           study->chief_folder ? " in " : "",
+                           study->chief_folder ? study->chief_folder : "");
 }
 
 static const char *how_much(struct weir_study *study, bool is_scattered)
@@ -41,7 +60,10 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
                                weir_study_count(study, summary->processes, "process", "processes"),
                                weir_format_duration(summary->wall_seconds).text);
     const char *whose = "";
-    if (summary->is_mpi && summary->ranks > 1)
+    if (summary->is_mpi && io->slowest_command)
+        whose = weir_study_text(study, " outside MPI, in %s",
+                                weir_study_program(study, io->slowest_command));
+    else if (summary->is_mpi && summary->ranks > 1)
         whose = " on the slowest rank";
     else if (io->slowest_command && summary->processes > 1)
         whose = weir_study_text(study, " in %s", weir_study_program(study, io->slowest_command));
@@ -58,8 +80,13 @@ static const char *verdict(struct weir_study *study)
     const struct weir_summary *summary = &study->summary;
     const struct weir_summary_time *io = &summary->io;
     const char *but = study->has_gaps ? ", but the figures are incomplete: see the notes" : "";
+    const char *printing = "";
+    if (weir_study_prints_much(study))
+        printing = weir_study_text(
+            study, " Printing took %s.",
+            weir_format_share(study->printing_seconds / summary->wall_seconds).text);
     if (summary->file_count == 0 && io->slowest_seconds <= 0)
-        return weir_study_text(study, "The log shows no file I/O%s.", but);
+        return weir_study_text(study, "The log shows no file I/O%s.%s", but, printing);
     if (io->slowest_seconds < 0)
         return "The log does not tell how long I/O took.";
 
@@ -68,11 +95,16 @@ static const char *verdict(struct weir_study *study)
         summary->is_mpi ? io->slowest_share : weir_ratio(io->total_seconds, summary->wall_seconds);
     bool is_scattered = !summary->is_mpi && io->slowest_seconds < io->total_seconds / 2;
     const char *amount = how_much(study, is_scattered);
-    if (share < 0 || share >= NEGLIGIBLE_SHARE)
-        return weir_study_text(study, "I/O took %s%s.", amount, where(study));
+    if (share < 0 || share >= WEIR_NEGLIGIBLE_SHARE)
+        return weir_study_text(
+            study, "I/O took %s%s%s.%s", amount, where(study),
+            weir_study_collective_wait(study) > 0 ? ", though more in MPI than on disk" : "",
+            printing);
     if (study->has_gaps || summary->is_unfinished)
-        return weir_study_text(study, "The I/O on record took only %s%s.", amount,
-                               *but ? but : ", but the job did not finish");
+        return weir_study_text(study, "The I/O on record took %s%s.%s", amount,
+                               *but ? but : ", but the job did not finish", printing);
+    if (*printing)
+        return weir_study_text(study, "File I/O took %s.%s", amount, printing);
     return weir_study_text(study, "I/O does not matter here: it took %s.", amount);
 }
 

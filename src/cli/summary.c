@@ -36,18 +36,24 @@ static int summary_main(int argc, char **argv)
             return weir_command_misused(&weir_summary_command, NULL);
         view = weir_summary_as_json;
     }
-    if (argc - optind != 1)
-        return weir_command_misused(&weir_summary_command, "expected one log");
-    struct weir_error error;
-    return show(argv[optind], view, stdout, &error) ? weir_command_flush()
-                                                    : weir_command_failed(&error);
+    if (optind == argc)
+        return weir_command_misused(&weir_summary_command, "expected a log");
+    int status = 0;
+    for (int i = optind; i < argc; i++) {
+        struct weir_error error;
+        if (i > optind && view == weir_summary_as_text)
+            putchar('\n');
+        if (!show(argv[i], view, stdout, &error))
+            status = weir_command_failed(&error);
+    }
+    return weir_command_flush() | status;
 }
 
 const struct weir_command weir_summary_command = {
     .name = "summary",
-    .arguments = "[--json] LOG",
+    .arguments = "[--json] LOG...",
     .summary = "Show where a job's I/O time went.",
-    .options = "  --json      Print one JSON object, in bytes and seconds.\n"
+    .options = "  --json      Print a JSON object for each log, in bytes and seconds.\n"
                "  -h, --help  Show this help.\n",
     .main = summary_main,
 };

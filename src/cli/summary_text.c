@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { SHOWN_FILES = 5, COMMAND_ROOM = 160, PROGRAM_ROOM = 40, TEXT_ROOM = 4096 };
+enum { SHOWN_FILES = 5, MANY_OPENS = 100, COMMAND_ROOM = 160, PROGRAM_ROOM = 40, TEXT_ROOM = 4096 };
 
 /* Text from a log reaches the terminal only through here. */
 static void put_within(const char *text, size_t room, FILE *out)
@@ -56,19 +56,24 @@ static void put_io(const struct weir_summary *summary, FILE *out)
 {
     const struct weir_summary_time *io = &summary->io;
     put_time("In I/O", io->slowest_seconds, io->slowest_share, out);
-    if ((summary->is_mpi ? summary->ranks : summary->processes) > 1 && io->slowest_seconds > 0) {
-        fprintf(out, " for the slowest %s", summary->is_mpi ? "rank" : "process");
+    bool several = (summary->is_mpi ? summary->ranks : summary->processes) > 1;
+    if (io->slowest_seconds > 0 && io->slowest_command && (several || summary->is_mpi)) {
+        fprintf(out, " for the slowest process (%" PRId64 ": ", io->slowest);
+        put_within(io->slowest_command, PROGRAM_ROOM, out);
+        fputc(')', out);
+    } else if (io->slowest_seconds > 0 && several) {
+        fputs(" for the slowest rank", out);
         if (io->slowest >= 0)
-            fprintf(out, ", %" PRId64, io->slowest);
-        if (io->slowest_command) {
-            fputs(": ", out);
-            put_within(io->slowest_command, PROGRAM_ROOM, out);
-        }
-        fputc('\n', out);
-        put_time("", io->mean_seconds, io->mean_share, out);
-        fputs(" on average", out);
+            fprintf(out, " (rank %" PRId64 ")", io->slowest);
     }
     fputc('\n', out);
+    if (io->slowest_seconds > 0 && several) {
+        if (summary->is_mpi)
+            put_time("", io->mean_seconds, io->mean_share, out);
+        else
+            fprintf(out, "%-10s%s", "", weir_format_duration(io->total_seconds).text);
+        fputs(summary->is_mpi ? " for the mean rank\n" : " added up over all processes\n", out);
+    }
     if (io->thread_seconds > 1.1 * io->total_seconds)
         fprintf(out, "%-10s%s added up over all threads\n", "",
                 weir_format_duration(io->thread_seconds).text);
@@ -107,6 +112,24 @@ static void put_layers(const struct weir_summary *summary, FILE *out)
                          weir_format_count(layer->calls[way]).text, out);
         fputc('\n', out);
     }
+}
+
+/* Shown for the layer where it took longest, if that was a tenth of the layer's time. */
+static void put_metadata(const struct weir_summary *summary, FILE *out)
+{
+    const struct weir_summary_layer *most = NULL;
+    for (const struct weir_summary_layer *layer = summary->layers;
+         layer < summary->layers + summary->layer_count; layer++) {
+        const double *seconds = layer->seconds;
+        if (seconds[WEIR_TASK_METADATA] * 9 > seconds[WEIR_READ] + seconds[WEIR_WRITE] &&
+            layer->opens >= MANY_OPENS &&
+            (!most || seconds[WEIR_TASK_METADATA] > most->seconds[WEIR_TASK_METADATA]))
+            most = layer;
+    }
+    if (most)
+        fprintf(out, "%-7s also spent %s on metadata, with %s opens\n", most->name,
+                weir_format_duration(most->seconds[WEIR_TASK_METADATA]).text,
+                weir_format_count(most->opens).text);
 }
 
 static void put_files(const struct weir_summary *summary, FILE *out)
@@ -148,6 +171,7 @@ bool weir_summary_as_text(const struct weir_summary *summary, const char *log_pa
     put_job(summary, out);
     put_io(summary, out);
     put_layers(summary, out);
+    put_metadata(summary, out);
     put_files(summary, out);
     if (summary->note_count || summary->support.files)
         fputc('\n', out);

@@ -30,9 +30,13 @@ static bool is_asynchronous(const struct weir_member *member)
 static const char *cause_of(const struct weir_member *member)
 {
     if (member->no_room)
-        return "no room for its spool";
+        return "the spool's disk or the process's limits left no room to count in";
+    if (member->exec && member->exec->heir == WEIR_HEIR_IN_OTHER_JOB)
+        return "it ran under another weir run, whose log has it";
+    if (member->exec && member->exec->heir == WEIR_HEIR_UNPROFILED)
+        return "a cleared environment";
     if (member->exec)
-        return member->exec->left_job ? "a cleared environment" : "a static or setuid program";
+        return "a static or setuid program";
     if (member->bypasses & WEIR_BYPASS_URING)
         return "io_uring, used in a way that Weir cannot follow";
     if (left_requests(member))

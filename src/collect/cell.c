@@ -122,6 +122,16 @@ static uint8_t folding_of(unsigned flags)
     return flags & WEIR_NAME_SYSTEM ? FOLDED_AS_SYSTEM : FOLDED_FOR_MEMORY;
 }
 
+static bool is_inherited(const struct weir_record *record)
+{
+    const union weir_value *values = record->values;
+    if (record->module->id == WEIR_STDIO)
+        return values[STDIO_WRITES].integer && !values[STDIO_OPENS].integer;
+    return record->module->id == WEIR_POSIX && values[POSIX_WRITES].integer &&
+           values[POSIX_OPENS].integer ==
+               values[POSIX_DUPS].integer + values[POSIX_FILENOS].integer;
+}
+
 static bool is_blank(const struct weir_record *record)
 {
     for (int i = 0; i < record->module->counter_count; i++)
@@ -133,13 +143,17 @@ static bool is_blank(const struct weir_record *record)
 void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
                        const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS])
 {
-    char room[WEIR_LONGEST_NAME];
+    char room[WEIR_LONGEST_NAME + sizeof WEIR_FOR_MPI_SUFFIX];
     struct weir_digest *digest = &harvest->digests.items[harvest->digests.count - 1];
     const struct weir_name *name = weir_view_follow(view, cell->name, WEIR_BLOCK_NAME);
     const char *path = weir_view_spell(view, name, room);
     if (!path)
         return;
     unsigned flags = name->entry.block.flags;
+    /* A launcher's use of a system folder is kept apart from the program's. */
+    if (digest->is_launcher && folding_of(flags) == FOLDED_AS_SYSTEM &&
+        !(flags & WEIR_NAME_FOR_MPI))
+        memcpy(room + WEIR_LONGEST_NAME - 1, WEIR_FOR_MPI_SUFFIX, sizeof WEIR_FOR_MPI_SUFFIX);
     add_bytes(&digest->totals, cell, flags, unmapped);
     if (flags & WEIR_NAME_NOT_A_FILE && !(flags & WEIR_NAME_STANDARD))
         return;
@@ -160,6 +174,8 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
         .module = cell->block.module,
         .folded = folding_of(flags),
         .for_mpi = cell->block.flags & WEIR_CELL_IN_MPI,
+        .standard = flags & WEIR_NAME_STANDARD,
+        .inherited = is_inherited(&record),
     };
     size_t count = (size_t)record.module->counter_count;
     memcpy(weir_sure(weir_vector_add(&harvest->values, count)), values, count * sizeof *values);

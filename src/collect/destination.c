@@ -64,6 +64,8 @@ bool weir_destination_choose(const char *wanted, const char *stem, bool force, c
 {
     char base[PATH_MAX] = "", name[NAME_MAX] = "";
     struct stat info;
+    if (strcmp(wanted, "-") == 0)
+        return weir_fail(error, "a log cannot go to standard output; name a file or a folder");
     wanted = *wanted ? wanted : ".";
     if (*wanted != '/' && !getcwd(base, sizeof base))
         return weir_fail_errno(error, "%s: cannot find the current folder", wanted);

@@ -65,6 +65,8 @@ static void read_thread(struct reading *reading, const struct weir_thread *threa
         totals->kernel_excess[direction] += (uint64_t)thread->kernel_excess[direction];
     }
     totals->open_requests += (uint64_t)thread->open_requests;
+    totals->io_thread_time += thread->io_time[WEIR_WORK_DATA] + thread->io_time[WEIR_WORK_META];
+    totals->meta_thread_time += thread->io_time[WEIR_WORK_META];
     totals->pipe_time += (uint64_t)thread->pipe_time;
     reading->digest->last_seen = weir_later(reading->digest->last_seen, thread->now);
     add_heat(&reading->heat, &thread->heat);
@@ -76,16 +78,14 @@ static void read_block(struct reading *reading, const struct weir_block *block)
 {
     const struct weir_launch *launch = (const void *)block;
     const struct weir_death *death = (const void *)block;
-    if (block->kind == WEIR_BLOCK_COMMAND && !reading->digest->command)
-        reading->digest->command = copy_text(block, ((struct weir_command_block *)block)->text);
-    else if (block->kind == WEIR_BLOCK_THREAD)
+    if (block->kind == WEIR_BLOCK_THREAD)
         read_thread(reading, (const void *)block);
     else if (block->kind == WEIR_BLOCK_CELL)
         weir_harvest_cell(reading->harvest, &reading->view, (const void *)block, reading->unmapped);
     else if (block->kind == WEIR_BLOCK_LAUNCH && !(block->flags & WEIR_LAUNCH_FAILED))
         add_event(reading, (struct weir_event){WEIR_EVENT_LAUNCH, launch->pid, launch->time,
                                                .program = copy_text(block, launch->program),
-                                               .left_job = block->flags & WEIR_LAUNCH_UNPROFILED});
+                                               .heir = launch->heir});
     else if (block->kind == WEIR_BLOCK_DEATH)
         add_event(reading,
                   (struct weir_event){WEIR_EVENT_DEATH, death->pid, death->time,
@@ -103,26 +103,13 @@ static void place_unmapped(struct reading *reading, uint64_t first_width)
         row[direction] = (int64_t)((uint64_t)row[direction] + reading->unmapped[direction]);
 }
 
-/* Threads' busy times are taken to overlap only where they would overfill a bin. */
 static void keep_heat(struct reading *reading)
 {
     struct weir_harvest *harvest = reading->harvest;
-    struct weir_digest *digest = reading->digest;
-    uint64_t width = weir_heat_first_width(harvest->ledger->ticks_per_second);
-    place_unmapped(reading, width);
-    width <<= reading->heat.doublings;
-    uint64_t first = weir_harvest_age(harvest, digest->image.start);
-    uint64_t last = weir_harvest_age(harvest, digest->last_seen);
+    place_unmapped(reading, weir_heat_first_width(harvest->ledger->ticks_per_second));
     for (uint64_t bin = 0; bin < WEIR_HEAT_BINS; bin++) {
         const int64_t *row = reading->heat.bins[bin];
-        uint64_t busy = (uint64_t)row[WEIR_HEAT_DATA_TIME] + (uint64_t)row[WEIR_HEAT_META_TIME];
-        uint64_t from = weir_later(first, bin * width);
-        uint64_t to = last < (bin + 1) * width ? last : (bin + 1) * width;
-        uint64_t alive = to > from ? to - from : 0;
-        digest->totals.io_time += busy < alive ? busy : alive;
-        digest->totals.io_thread_time += busy;
-        digest->totals.meta_thread_time += (uint64_t)row[WEIR_HEAT_META_TIME];
-        for (uint8_t column = 0; column < (uint8_t)WEIR_HEAT_DATA_TIME; column++)
+        for (uint8_t column = 0; column < (uint8_t)WEIR_HEAT_COLUMNS; column++)
             if (row[column] > 0)
                 *weir_append(&harvest->heat) = (struct weir_warmth){
                     .digest = harvest->digests.count - 1,
@@ -134,6 +121,17 @@ static void keep_heat(struct reading *reading)
     }
 }
 
+/* The threads' exact time, less the share of it that the samples found to overlap. */
+static void keep_elapsed(struct weir_digest *digest)
+{
+    const struct weir_image *image = &digest->image;
+    uint64_t time = digest->totals.io_thread_time;
+    if (image->busy_instants < image->thread_instants)
+        time = (uint64_t)((long double)time * image->busy_instants / image->thread_instants);
+    uint64_t alive = digest->last_seen - image->start;
+    digest->totals.io_time = time < alive ? time : alive;
+}
+
 static void keep_activity(struct reading *reading)
 {
     char room[WEIR_LONGEST_NAME];
@@ -142,11 +140,12 @@ static void keep_activity(struct reading *reading)
     const char *path = weir_view_spell(&reading->view, file, room);
     reading->digest->call = reading->activity.call;
     reading->digest->call_since = reading->activity.since;
+    reading->digest->call_is_io = file && !(file->entry.block.flags & WEIR_NAME_NOT_A_FILE);
     reading->digest->call_file = path ? weir_sure(strdup(path)) : NULL;
 }
 
 static void read_image(struct reading *reading, const struct weir_image *image,
-                       const struct weir_spool *spool)
+                       const struct weir_command_block *command, const struct weir_spool *spool)
 {
     struct weir_harvest *harvest = reading->harvest;
     uint64_t key = weir_hash_word(image->start) + (uint64_t)image->pid;
@@ -158,15 +157,26 @@ static void read_image(struct reading *reading, const struct weir_image *image,
         .image = *image,
         .totals = {.folded_calls = (uint64_t)image->folded_calls,
                    .lost_calls = (uint64_t)image->lost_calls},
+        .command = command ? copy_text(&command->block, command->text) : NULL,
         .live = spool->live,
         .memory = spool->size,
         .last_seen = image->end,
     };
+    reading->digest->is_launcher = command && weir_is_launcher(reading->digest->command);
     add_event(reading, (struct weir_event){WEIR_EVENT_IMAGE, image->pid, .time = image->start});
     for (const struct weir_block *block; (block = weir_view_next(&reading->view));)
         read_block(reading, block);
     keep_heat(reading);
     keep_activity(reading);
+    keep_elapsed(reading->digest);
+}
+
+static const void *find_block(struct weir_view search, enum weir_block_kind kind)
+{
+    const struct weir_block *block;
+    while ((block = weir_view_next(&search)) && block->kind != kind)
+        continue;
+    return block;
 }
 
 void weir_harvest_digest(void *context, const struct weir_spool *spool)
@@ -174,12 +184,9 @@ void weir_harvest_digest(void *context, const struct weir_spool *spool)
     struct weir_harvest *harvest = context;
     struct reading reading = {.harvest = harvest};
     if (weir_view_open(&reading.view, spool->bytes, spool->size)) {
-        struct weir_view search = reading.view;
-        const struct weir_block *block;
-        while ((block = weir_view_next(&search)) && block->kind != WEIR_BLOCK_IMAGE)
-            continue;
-        if (block)
-            read_image(&reading, (const void *)block, spool);
+        const struct weir_image *image = find_block(reading.view, WEIR_BLOCK_IMAGE);
+        if (image)
+            read_image(&reading, image, find_block(reading.view, WEIR_BLOCK_COMMAND), spool);
     } else if (spool->size == 0 && !spool->live) {
         *weir_append(&harvest->events) = (struct weir_event){WEIR_EVENT_NO_ROOM, spool->pid,
                                                              spool->start, .witness = WEIR_NOBODY};

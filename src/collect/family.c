@@ -67,6 +67,8 @@ static void attach(struct weir_harvest *harvest, struct weir_member *member,
     member->last = digest;
     member->exec = NULL;
     member->command = digest->command ? digest->command : member->command;
+    /* Between fork and exec, a rank is still its launcher. */
+    digest->is_launcher = !image->ranks && weir_is_launcher(member->command);
     member->end = digest->last_seen;
     member->threads = (uint32_t)weir_later(member->threads, image->threads);
     member->memory = weir_later(member->memory, digest->memory);

@@ -24,13 +24,14 @@ struct weir_digest {
     struct weir_image image;
     struct weir_totals totals;
     char *command; /* NULL after a plain fork */
-    bool live;
+    bool live, is_launcher;
     size_t memory;
     uint64_t last_seen;
     /* The call that it was last in, if `call` is not 0. */
     uint32_t call;
     char *call_file;
     uint64_t call_since;
+    bool call_is_io;
     size_t process;
 };
 
@@ -43,7 +44,7 @@ struct weir_event {
     uint64_t time;
     size_t witness; /* the digest that tells of it, or nobody for the ledger */
     char *program;
-    bool left_job; /* the program's environment lacked Weir */
+    enum weir_heir heir;
     int32_t wait_status;
     struct weir_usage usage;
 };
@@ -57,6 +58,8 @@ struct weir_share {
     uint8_t module;
     uint8_t folded; /* as FILE_FOLDED */
     bool for_mpi;
+    bool standard;  /* a standard stream that leads to no file */
+    bool inherited; /* written to and never opened, as redirected output is */
 };
 
 /* One bin of one image's heat. */

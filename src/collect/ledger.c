@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -46,7 +47,11 @@ static bool has_room(const char *place)
     if (statvfs(place, &disk) != 0)
         return false;
     errno = ENOSPC;
-    return disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= LEAST_ROOM;
+    if (disk.f_blocks && disk.f_bavail * disk.f_frsize < LEAST_ROOM)
+        return false;
+    struct rlimit limit;
+    errno = EFBIG;
+    return getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur >= WEIR_SPOOL_GRAIN;
 }
 
 static bool make_directory(struct weir_folder *folder, const char *place)

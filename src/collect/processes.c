@@ -3,6 +3,8 @@
 
 #include "calls.h"
 
+#include <math.h>
+
 static void tell_ending(const struct weir_harvest *harvest, const struct weir_member *member,
                         union weir_value *values)
 {
@@ -25,6 +27,9 @@ static void tell_ending(const struct weir_harvest *harvest, const struct weir_me
     values[PROCESS_CALL].text = call + (strncmp(call, "PMPI_", strlen("PMPI_")) == 0);
     values[PROCESS_CALL_FILE].text = last->call_file ? last->call_file : "";
     values[PROCESS_F_CALL_TIMESTAMP].real = weir_harvest_timestamp(harvest, last->call_since);
+    if (last->call_is_io && member->end > last->call_since)
+        values[PROCESS_F_STUCK_TIME].real =
+            weir_harvest_seconds(harvest, member->end - last->call_since);
 }
 
 static double own_seconds(int64_t microseconds, int64_t of_children)
@@ -62,8 +67,12 @@ static void tell_totals(const struct weir_harvest *harvest, const struct weir_me
     values[PROCESS_WEIR_MEMORY].integer = (int64_t)member->memory;
     values[PROCESS_FOLDED_CALLS].integer = (int64_t)totals->folded_calls;
     values[PROCESS_LOST_CALLS].integer = (int64_t)totals->lost_calls;
-    values[PROCESS_F_IO_TIME].real = weir_harvest_seconds(harvest, totals->io_time);
-    values[PROCESS_F_IO_THREAD_TIME].real = weir_harvest_seconds(harvest, totals->io_thread_time);
+    double stuck = values[PROCESS_F_STUCK_TIME].real;
+    values[PROCESS_F_IO_TIME].real =
+        fmin(weir_harvest_seconds(harvest, totals->io_time) + stuck,
+             weir_harvest_seconds(harvest, member->end - member->start));
+    values[PROCESS_F_IO_THREAD_TIME].real =
+        weir_harvest_seconds(harvest, totals->io_thread_time) + stuck;
     values[PROCESS_F_META_THREAD_TIME].real =
         weir_harvest_seconds(harvest, totals->meta_thread_time);
     values[PROCESS_F_PIPE_TIME].real = weir_harvest_seconds(harvest, totals->pipe_time);

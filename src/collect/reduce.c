@@ -106,16 +106,19 @@ static void write_module(struct weir_harvest *harvest, struct run shares)
     }
 }
 
+/* What a launcher writes to a file that it was given open is the program's own output. */
 static void write_marks(struct weir_harvest *harvest, struct run file)
 {
     int64_t folded = 0;
-    bool support = true;
+    bool support = true, standard = file.first->standard;
     for (const struct weir_share *share = file.first; share != file.end; share++) {
+        bool launcher = harvest->digests.items[share->digest].is_launcher;
         folded = share->folded > folded ? share->folded : folded;
-        support &= share->for_mpi || harvest->members.items[share->process].is_launcher;
+        support &= share->for_mpi || (launcher && (standard || !share->inherited));
     }
-    union weir_value values[FILE_COUNTERS] = {[FILE_FOLDED] = {folded}, [FILE_SUPPORT] = {support}};
-    if (folded || support)
+    union weir_value values[FILE_COUNTERS] = {
+        [FILE_FOLDED] = {folded}, [FILE_SUPPORT] = {support}, [FILE_STANDARD] = {standard}};
+    if (folded || support || standard)
         weir_writer_add_record(harvest->writer,
                                &(struct weir_record){&weir_modules[WEIR_FILE], file.first->id,
                                                      WEIR_ALL_RANKS, values});

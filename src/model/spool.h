@@ -17,7 +17,7 @@
 #define WEIR_SPOOL_MAGIC "weirspl1"
 
 enum { WEIR_SPOOL_FOLDER_LONGEST = 1024, WEIR_SLOWEST_CLOCK = 1000 /* ticks a second */ };
-enum { WEIR_BLOCK_ALIGNMENT = 16, WEIR_CACHE_LINE = 64 };
+enum { WEIR_BLOCK_ALIGNMENT = 16, WEIR_CACHE_LINE = 64, WEIR_SPOOL_GRAIN = 64 << 10 };
 
 enum weir_block_kind {
     WEIR_BLOCK_UNFINISHED,
@@ -80,6 +80,8 @@ struct weir_image {
     uint64_t start, end;
     int64_t folded_calls, lost_calls;
     int64_t memory_alignment;
+    /* Sampled instants at which some thread was in I/O, and the same added up over threads. */
+    uint64_t busy_instants, thread_instants;
     struct weir_usage usage;
     struct weir_kernel_io kernel;
 };
@@ -89,12 +91,15 @@ struct weir_command_block {
     char text[];
 };
 
-enum { WEIR_LAUNCH_FAILED = 1, WEIR_LAUNCH_UNPROFILED = 2 /* its environment lacked Weir */ };
+enum { WEIR_LAUNCH_FAILED = 1 };
+
+/* What a new program's environment makes of it. */
+enum weir_heir { WEIR_HEIR_IN_JOB, WEIR_HEIR_UNPROFILED, WEIR_HEIR_IN_OTHER_JOB };
 
 /* A new process, or a new program in a process. The program is empty after a plain fork. */
 struct weir_launch {
     struct weir_block block;
-    int32_t pid;
+    int32_t pid, heir;
     uint64_t time;
     char program[];
 };
@@ -122,8 +127,11 @@ enum {
     WEIR_NAME_DEVICES = 16,   /* stands for all terminals and other character devices */
     WEIR_NAME_STANDARD = 32,  /* a standard stream that leads to one of those */
     WEIR_NAME_TRAVERSED = 64, /* some path has led through it */
+    WEIR_NAME_FOR_MPI = 128,  /* stands for what the MPI library did in a system folder */
     WEIR_NAME_NOT_A_FILE = WEIR_NAME_PIPES | WEIR_NAME_DEVICES,
 };
+
+#define WEIR_FOR_MPI_SUFFIX " (MPI)"
 
 /* One component of a path. The root, and names that are not paths, have no parent. */
 struct weir_name {
@@ -181,14 +189,12 @@ struct weir_cell {
     int64_t slots[];
 };
 
-/* A column of heat for each layer and direction, and two for the time a thread spent in I/O. */
+/* A column of heat for each layer and direction. */
 enum weir_heat_column {
     WEIR_HEAT_POSIX = 0,
     WEIR_HEAT_MPIIO = 2,
     WEIR_HEAT_STDIO = 4,
-    WEIR_HEAT_DATA_TIME = 6,
-    WEIR_HEAT_META_TIME,
-    WEIR_HEAT_COLUMNS,
+    WEIR_HEAT_COLUMNS = 6,
 };
 
 struct weir_heat {
@@ -218,6 +224,8 @@ struct weir_activity {
     uint64_t since;
 };
 
+enum weir_work { WEIR_WORK_DATA, WEIR_WORK_META, WEIR_WORKS };
+
 enum { WEIR_DESCRIPTORS_PER_PAGE = 32, WEIR_DIRECT_PAGES = 64 };
 
 /* A thread's state. A new thread takes over that of a dead one, cells and all. */
@@ -228,6 +236,7 @@ struct weir_thread {
     int64_t *bin; /* the row of heat for bin_start to bin_end */
     uint64_t bin_start, bin_end;
     uint64_t now; /* the end of its latest timed call */
+    uint64_t io_time[WEIR_WORKS];
     struct weir_activity system, mpi;
     uintptr_t mpi_frame;
     int32_t tid;   /* 0 for a stand-in */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/heat.h"
+#include "runtime/overlap.h"
 #include "runtime/thread.h"
 
 struct weir_call {
@@ -37,8 +38,10 @@ WEIR_INLINE struct weir_thread *weir_call_end(struct weir_call *call)
 
 /* Adds to the time that the thread spent in I/O, unless an enclosing MPI call answers for it. */
 WEIR_INLINE void weir_call_occupy(struct weir_thread *thread, const struct weir_call *call,
-                                  enum weir_heat_column column)
+                                  enum weir_work work)
 {
-    if (weir_likely(!thread->mpi.call))
-        weir_heat_add(thread, column, call->start, call->end, (int64_t)weir_call_duration(call));
+    if (weir_unlikely(thread->mpi.call))
+        return;
+    thread->io_time[work] += weir_call_duration(call);
+    weir_overlap_add(call->start, call->end);
 }

@@ -26,10 +26,9 @@ static enum weir_need need_of(const struct weir_name *name)
 /* MPI_Finalize only clears away the library's files, but may call back into the program. */
 static bool serves_mpi(const struct weir_thread *thread, enum weir_module_id module)
 {
-    uint32_t call = thread->mpi.call;
-    if (call == CALL_MPI_Finalize || call == CALL_PMPI_Finalize)
+    if (weir_process.mpi_ending)
         return module == WEIR_META;
-    return module != WEIR_MPIIO && (call || weir_process.mpi_starting);
+    return module != WEIR_MPIIO && (thread->mpi.call || weir_process.mpi_starting);
 }
 
 static struct weir_cell *make_cell(struct weir_thread *thread, struct weir_name *name,
@@ -40,7 +39,8 @@ static struct weir_cell *make_cell(struct weir_thread *thread, struct weir_name 
     if (!cell)
         return NULL;
     cell->block.module = (uint8_t)module;
-    cell->block.flags = serves_mpi(thread, module) ? WEIR_CELL_IN_MPI : 0;
+    cell->block.flags =
+        serves_mpi(thread, module) || weir_name_is(name, WEIR_NAME_FOR_MPI) ? WEIR_CELL_IN_MPI : 0;
     cell->owner = thread;
     cell->name = name;
     cell->order = &cell->own_order;

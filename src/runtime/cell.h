@@ -44,7 +44,7 @@ WEIR_INLINE void weir_cell_stamp(struct weir_cell *cell, int start_slot, int end
 WEIR_INLINE void weir_cell_time_meta(struct weir_cell *cell, int slot, const struct weir_call *call)
 {
     weir_cell_time(cell, WEIR_TIMER_META, slot, call);
-    weir_call_occupy(cell->owner, call, WEIR_HEAT_META_TIME);
+    weir_call_occupy(cell->owner, call, WEIR_WORK_META);
 }
 
 WEIR_INLINE void weir_cell_raise(struct weir_cell *cell, int slot, int64_t value)

@@ -1,6 +1,7 @@
 /* Builds the tree of names. */
 #include "runtime/names.h"
 
+#include "runtime/symbols.h"
 #include "runtime/table.h"
 
 enum { INHERITED = WEIR_NAME_SYSTEM | WEIR_NAME_OPAQUE };
@@ -39,18 +40,32 @@ void weir_names_note_folding(void)
     __atomic_add_fetch(&weir_process.image->folded_calls, 1, __ATOMIC_RELAXED);
 }
 
+/* MPI and the libraries that it loads survey the machine as they start and end. */
+static bool is_mpi_surveying(const struct weir_name *directory)
+{
+    if (weir_process.mpi_starting)
+        return weir_name_is(directory, WEIR_NAME_SYSTEM);
+    return weir_name_is(directory, WEIR_NAME_OPAQUE) &&
+           (weir_process.mpi_ending ||
+            (!weir_process.loaded && weir_symbol_next("PMPI_Init", NULL)));
+}
+
 struct weir_name *weir_name_folded(struct weir_name *directory)
 {
     if (weir_name_is(directory, WEIR_NAME_FOLDED))
         return directory;
-    /* MPI_Init's survey of the machine is kept apart from the program's own use of these folders.
-     */
-    bool for_mpi = weir_process.mpi_starting && weir_name_is(directory, WEIR_NAME_SYSTEM);
-    static const char leaf[] = "* (MPI_Init)";
+    bool for_mpi = is_mpi_surveying(directory);
+    const char *leaf = for_mpi ? "*" WEIR_FOR_MPI_SUFFIX : "*";
     struct weir_name *name = NULL;
     for (; !name && directory; directory = directory->parent)
-        name = get(directory, leaf, for_mpi ? sizeof leaf - 1 : 1, WEIR_NAME_FOLDED,
-                   WEIR_NEED_DIRECTORIES);
+        name = get(directory, leaf, strlen(leaf),
+                   WEIR_NAME_FOLDED | (for_mpi ? WEIR_NAME_FOR_MPI : 0), WEIR_NEED_DIRECTORIES);
+    return name ? name : weir_names.everything;
+}
+
+struct weir_name *weir_name_all_disks(void)
+{
+    struct weir_name *name = get_special(NULL, "<ALL FILE SYSTEMS>", 0);
     return name ? name : weir_names.everything;
 }
 

@@ -24,6 +24,9 @@ struct weir_name *weir_name_file(struct weir_name *directory, const char *leaf, 
 /* The name that stands for all files of a directory, or failing that of one above it. */
 struct weir_name *weir_name_folded(struct weir_name *directory);
 
+/* What sync is counted under. */
+struct weir_name *weir_name_all_disks(void);
+
 /* The next name that can stand for this one, or NULL. */
 struct weir_name *weir_name_coarser(struct weir_name *name);
 

@@ -5,15 +5,19 @@
 #include "base/syscall.h"
 #include "runtime/lock.h"
 #include "runtime/names.h"
+#include "runtime/overlap.h"
 #include "runtime/paths.h"
 #include "runtime/spool.h"
 #include "runtime/table.h"
 #include "runtime/thread.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -23,12 +27,22 @@ struct weir_life weir_life;
 struct weir_process weir_process;
 
 /* Read once and kept over a fork, since the program may since have changed its environment. */
-static const char *spool_folder;
+static const char *job, *spool_folder;
+
+/* The first process of a job to warn leaves a mark in its folder. */
+static bool has_job_warned(void)
+{
+    static char mark[WEIR_SPOOL_FOLDER_LONGEST + sizeof "/warned"];
+    if (!spool_folder)
+        return false;
+    memcpy(stpcpy(mark, spool_folder), "/warned", sizeof "/warned");
+    return weir_syscall(SYS_mknodat, AT_FDCWD, mark, S_IFREG | 0600, 0) == -EEXIST;
+}
 
 void weir_warn(const char *text, ...)
 {
     static bool warned;
-    if (__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED))
+    if (__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED) || has_job_warned())
         return;
     struct iovec parts[10] = {{"weir: ", strlen("weir: ")}};
     size_t count = 1;
@@ -71,7 +85,7 @@ static void load_settings(void)
 
 static bool join_job(void)
 {
-    const char *text = secure_getenv(WEIR_JOB_VARIABLE);
+    const char *whole = secure_getenv(WEIR_JOB_VARIABLE), *text = whole;
     if (!text || !*text)
         return false;
     uint64_t numbers[3] = {0};
@@ -80,12 +94,13 @@ static bool join_job(void)
         text = *text == ':' ? text + 1 : NULL;
     }
     if (!text || *text != '/' || numbers[2] < WEIR_SLOWEST_CLOCK ||
-        strlen(text) >= WEIR_SPOOL_FOLDER_LONGEST) {
+        strlen(whole) >= WEIR_SETTING_LONGEST || strlen(text) >= WEIR_SPOOL_FOLDER_LONGEST) {
         weir_warn(WEIR_JOB_VARIABLE " was not set by weir run; not profiling", NULL);
         return false;
     }
     weir_process.clock = (struct weir_clock){numbers[0] != 0, numbers[1], numbers[2]};
-    spool_folder = keep_text(text);
+    job = keep_text(whole);
+    spool_folder = job + (text - whole);
     load_settings();
     weir_syscall(SYS_madvise, &weir_life, sizeof weir_life, MADV_WIPEONFORK);
     return true;
@@ -108,7 +123,8 @@ static bool start(void)
     weir_spool_publish(&image->block, WEIR_BLOCK_IMAGE);
     weir_process.image = image;
     weir_process.sharing = 1;
-    weir_process.mpi_starting = false;
+    weir_process.mpi_starting = weir_process.mpi_ending = false;
+    weir_overlap_start();
     weir_table_start();
     weir_threads_start();
     weir_paths_start();
@@ -134,15 +150,19 @@ bool weir_process_start(void)
     return state == COUNTING;
 }
 
-bool weir_process_is_passed_on(char *const environment[])
+enum weir_heir weir_process_heir(char *const environment[])
 {
-    bool job = false, library = false;
+    const char *theirs = NULL;
+    bool library = false;
     for (char *const *entry = environment; entry && *entry; entry++) {
-        job |= strncmp(*entry, WEIR_JOB_VARIABLE "=", sizeof WEIR_JOB_VARIABLE) == 0;
+        if (strncmp(*entry, WEIR_JOB_VARIABLE "=", sizeof WEIR_JOB_VARIABLE) == 0)
+            theirs = *entry + sizeof WEIR_JOB_VARIABLE;
         library |= strncmp(*entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0 &&
                    strstr(*entry, "libweir.so");
     }
-    return job && library;
+    if (!theirs || !*theirs || !library)
+        return WEIR_HEIR_UNPROFILED;
+    return strcmp(theirs, job) == 0 ? WEIR_HEIR_IN_JOB : WEIR_HEIR_IN_OTHER_JOB;
 }
 
 /* For kernels and emulators that do not wipe pages. */
@@ -180,6 +200,7 @@ static void note_command(int count, char **words)
 /* glibc gives constructors the program's arguments. */
 __attribute__((constructor)) static void on_load(int count, char **words)
 {
+    weir_process.loaded = true;
     if (!weir_process_start())
         return;
     note_command(count, words);

@@ -27,8 +27,10 @@ struct weir_life {
 struct weir_process {
     struct weir_clock clock;
     uint64_t alignment_mask;
+    uint64_t instant; /* ticks between samples of overlap: a power of two */
     uint32_t sharing; /* goes up whenever another process may have come to share descriptors */
-    bool mpi_starting;
+    bool loaded;      /* the libraries' constructors have run */
+    bool mpi_starting, mpi_ending;
     struct weir_image *image;
     struct weir_settings settings;
 };
@@ -42,10 +44,10 @@ bool weir_process_start(void);
 /* Notes that a child may come to share the descriptors that are open now. */
 void weir_process_share(void);
 
-/* Whether a process started with this environment would join the job. */
-bool weir_process_is_passed_on(char *const environment[]);
+/* What would become of a program started with this environment. */
+enum weir_heir weir_process_heir(char *const environment[]);
 
-/* Prints "weir: " and the texts, which end with NULL. A process warns only once. */
+/* Prints "weir: " and the texts, which end with NULL. A job warns only once. */
 __attribute__((sentinel)) void weir_warn(const char *text, ...);
 
 WEIR_INLINE uint64_t weir_now(void)

@@ -13,7 +13,7 @@
 #include <sys/resource.h>
 
 enum {
-    GRAIN = 64 << 10,
+    GRAIN = WEIR_SPOOL_GRAIN,
     LARGEST_CHUNK = 4 << 20,
     RESERVE = 12 << 10, /* what detail leaves free in a chunk, in case it turns out the last */
     RETRY_INTERVAL = 4096,
@@ -76,7 +76,8 @@ static long add_chunk(size_t size)
         /* The mapping keeps this lock, which tells the collector that the process lives. */
         weir_syscall(SYS_fcntl, fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
     }
-    long result = reserve(fd, size);
+    /* The empty file of a process that is refused its first chunk tells the collector of it. */
+    long result = spool.size + size > budget() ? -EFBIG : reserve(fd, size);
     if (result == 0)
         result =
             weir_syscall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, spool.size);
@@ -104,11 +105,12 @@ bool weir_spool_start(const char *folder, pid_t pid, uint64_t now)
     spool = (struct spool){0};
     char *end = stpcpy(stpcpy(spool.path, folder), "/");
     weir_digits_write(now, stpcpy(weir_digits_write((uint64_t)pid, end), "-"));
-    long result = budget() < GRAIN ? -EFBIG : add_chunk(GRAIN);
+    long result = add_chunk(GRAIN);
     /* With the folder gone, the job is over and this process has outlived it. */
     if (result < 0 && result != -ENOENT)
-        weir_warn("no room or no right to make a spool in ", folder,
-                  "; this process is not profiled", NULL);
+        weir_warn(result == -EFBIG ? "the process's limits leave no room for a spool in "
+                                   : "no room or no right to make a spool in ",
+                  folder, "; this process is not profiled", NULL);
     return result == 0;
 }
 

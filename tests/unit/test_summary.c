@@ -77,7 +77,7 @@ TEST(support_files_are_kept_apart)
     ADD(FILE, "/dev/shm/segment", 0, "SUPPORT=1");
     ADD(POSIX, "/dev/shm/segment", 0, "BYTES_WRITTEN=900 F_WRITE_TIME=20");
     ADD(POSIX, "/f", 0, "BYTES_WRITTEN=7 F_WRITE_TIME=0.5");
-    ADD(PROCESS, "app", 0, "ROLE=rank F_IO_TIME=20.5");
+    ADD(PROCESS, "app", 0, "ROLE=rank F_IO_TIME=0.5");
     summarise(1, MPI_JOB);
     assert_string_equal(summary->verdict, "I/O does not matter here: it took 0.5% of the run.");
     assert_int_equal(summary->layers[0].bytes[WEIR_WRITE], 7);
@@ -159,7 +159,48 @@ TEST(the_costliest_of_very_many_files_have_exact_totals)
     assert_close(summary->files[1].share, 2 / 45.0);
     assert_int_equal(summary->files_touched, WEIR_UNKNOWN);
     assert_string_equal(summary->verdict,
-                        "I/O took about 45% of the run, chiefly in reading many files.");
+                        "I/O took about 45% of the run, chiefly in reading many files in /.");
+}
+
+TEST(ranks_that_take_turns_share_no_time)
+{
+    ADD(POSIX, "/a", 0,
+        "BYTES_WRITTEN=60 F_WRITE_TIME=2 F_WRITE_START_TIMESTAMP=1 F_WRITE_END_TIMESTAMP=4");
+    ADD(POSIX, "/b", 1,
+        "BYTES_WRITTEN=60 F_WRITE_TIME=4 F_WRITE_START_TIMESTAMP=5 F_WRITE_END_TIMESTAMP=9");
+    ADD(POSIX, "/c", 2,
+        "BYTES_WRITTEN=60 F_WRITE_TIME=3 F_WRITE_START_TIMESTAMP=2 F_WRITE_END_TIMESTAMP=8");
+    summarise(3, MPI_JOB);
+    assert_close(summary->layers[0].rate[WEIR_WRITE], 180 / 6.0);
+}
+
+TEST(helpers_outside_mpi_are_no_rank_s_time)
+{
+    ADD(PROCESS, "app", 0, "ROLE=rank PARENT=-1 F_IO_TIME=2 F_END_TIMESTAMP=10");
+    ADD(PROCESS, "gzip", 0, "ROLE=other PARENT=0 F_IO_TIME=1 F_END_TIMESTAMP=10");
+    for (int i = 0; i < 3; i++)
+        ADD(PROCESS, "dd", 0,
+            "PARENT=-1 PID=8 F_IO_TIME=40 F_START_TIMESTAMP=10 F_END_TIMESTAMP=60");
+    ADD(PROCESS, "cp", 0, "PARENT=-1 F_IO_TIME=5 F_START_TIMESTAMP=60 F_END_TIMESTAMP=70");
+    ADD(POSIX, "/f", 0,
+        "BYTES_WRITTEN=500 F_WRITE_TIME=120 F_WRITE_START_TIMESTAMP=10 F_WRITE_END_TIMESTAMP=60");
+    summarise(1, MPI_JOB);
+    assert_string_equal(summary->verdict,
+                        "I/O took 45% of the run outside MPI, in dd, mostly in writing f.");
+    assert_close(summary->io.mean_seconds, 3);
+    assert_close(summary->layers[0].rate[WEIR_WRITE], 10);
+}
+
+TEST(a_call_that_never_returned_is_the_verdict)
+{
+    ADD(PROCESS, "app", 0,
+        "ROLE=rank ENDING=signal STATUS=9 CALL=fsync CALL_FILE=/d/f F_CALL_TIMESTAMP=10 "
+        "F_END_TIMESTAMP=100 F_STUCK_TIME=90 F_IO_TIME=91");
+    summarise(1, MPI_JOB "weir_unfinished=1\n");
+    assert_string_equal(
+        summary->verdict,
+        "I/O took 91% of the run, mostly in a call of fsync on /d/f that never returned.");
+    assert_note(1, "ending", "in fsync on /d/f after 1 min 30 s");
 }
 
 int main(void)
@@ -174,6 +215,9 @@ int main(void)
         LOG_TEST(without_timers_the_time_is_unknown),
         LOG_TEST(absurd_values_stay_within_bounds),
         LOG_TEST(an_empty_log_says_so),
+        LOG_TEST(ranks_that_take_turns_share_no_time),
+        LOG_TEST(helpers_outside_mpi_are_no_rank_s_time),
+        LOG_TEST(a_call_that_never_returned_is_the_verdict),
         LOG_TEST(the_costliest_of_very_many_files_have_exact_totals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

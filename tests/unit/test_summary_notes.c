@@ -14,8 +14,8 @@ TEST(stopped_ranks_are_grouped_by_call)
     assert_int_equal(summary->note_count, 4);
     assert_note(0, "unfinished", "SIGTERM");
     assert_note(1, "ending", "Ended by SIGKILL in MPI_Recv: ranks 0-2, 4-5.");
-    assert_note(2, "ending", "Died unobserved in write on /d/out: rank 3.");
-    assert_note(3, "ending", "Exited in MPI_Abort: rank 6.");
+    assert_note(2, "ending", "Died in write on /d/out: rank 3.");
+    assert_note(3, "ending", "Ended in MPI_Abort: rank 6.");
 }
 
 TEST(endings_of_every_sort_still_fit_a_screen)
@@ -77,6 +77,34 @@ TEST(lost_mapped_folded_and_piped)
     assert_true(summary->files[0].is_folded);
 }
 
+TEST(printing_is_no_file_s_time)
+{
+    ADD(FILE, "<STDOUT>", 0, "STANDARD=1");
+    ADD(STDIO, "<STDOUT>", 0, "WRITES=9 BYTES_WRITTEN=2048 F_WRITE_TIME=30");
+    ADD(PROCESS, "app", 0, "ROLE=rank F_PIPE_TIME=30");
+    summarise(1, MPI_JOB);
+    assert_string_equal(summary->verdict, "The log shows no file I/O. Printing took 30%.");
+    assert_note(0, "printing", "2.00 KiB");
+}
+
+TEST(a_wait_inside_mpi_io_is_not_the_disk_s)
+{
+    ADD(MPIIO, "/f", 0, "COLL_WRITES=1 F_WRITE_TIME=50");
+    ADD(POSIX, "/f", 0, "WRITES=1 F_WRITE_TIME=2");
+    summarise(2, MPI_JOB);
+    assert_note(0, "inside-mpi", "2.00 s went to the file system");
+    assert_non_null(strstr(summary->verdict, "more in MPI than on disk"));
+}
+
+TEST(a_flood_of_buffered_calls_tempers_the_verdict)
+{
+    ADD(STDIO, "/f", 0, "WRITES=90000000 F_WRITE_TIME=0.1");
+    ADD(PROCESS, "app", 0, "F_IO_TIME=0.1");
+    summarise(1, "");
+    assert_note(0, "buffered", "90,000,000");
+    assert_non_null(strstr(summary->verdict, "incomplete"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -86,6 +114,9 @@ int main(void)
         LOG_TEST(missing_ranks_are_named_and_left_out_of_the_mean),
         LOG_TEST(unseen_bytes_add_up_by_program_and_temper_the_verdict),
         LOG_TEST(lost_mapped_folded_and_piped),
+        LOG_TEST(printing_is_no_file_s_time),
+        LOG_TEST(a_wait_inside_mpi_io_is_not_the_disk_s),
+        LOG_TEST(a_flood_of_buffered_calls_tempers_the_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,7 +56,7 @@ static inline void weir_exchange_leave(struct weir_thread *thread, const struct 
                                        bool for_files)
 {
     if (for_files)
-        weir_call_occupy(thread, call, WEIR_HEAT_DATA_TIME);
+        weir_call_occupy(thread, call, WEIR_WORK_DATA);
     weir_thread_leave(thread);
 }
 

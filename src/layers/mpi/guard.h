@@ -45,7 +45,7 @@ void weir_mpi_returned(struct weir_blocking *event, intptr_t result);
 
 struct weir_session {
     struct weir_call call;
-    bool starting, aborting;
+    bool starting, ending, aborting;
 };
 
 bool weir_session_begin(struct weir_session *event);

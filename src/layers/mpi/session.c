@@ -32,6 +32,7 @@ bool weir_session_begin(struct weir_session *event)
     if (!note(&event->call))
         return false;
     weir_process.mpi_starting = event->starting;
+    weir_process.mpi_ending = event->ending;
     weir_process.image->aborted |= event->aborting;
     return true;
 }
@@ -45,6 +46,6 @@ void weir_mpi_session(struct weir_session *event, intptr_t result)
         weir_process.image->rank = rank;
         weir_process.image->ranks = ranks;
     }
-    weir_process.mpi_starting = false;
+    weir_process.mpi_starting = weir_process.mpi_ending = false;
     clear_note();
 }

@@ -82,7 +82,7 @@ static void count_access(struct weir_cell *cell, const struct weir_file_access *
 WEIR_INLINE struct weir_cell *cell_for(struct weir_thread *thread,
                                        const struct weir_file_access *event, intptr_t result)
 {
-    weir_call_occupy(thread, &event->call, WEIR_HEAT_DATA_TIME);
+    weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
     if (weir_unlikely(result != 0))
         return NULL;
     if (weir_likely(event->open))

@@ -18,6 +18,17 @@ static const char *without_prefix(const char *path)
     return path;
 }
 
+/* Found before the call, so that a rank which is stuck in it can say on which file. */
+static struct weir_name *name_of(const char *path)
+{
+    struct weir_thread *thread = weir_thread_enter(&path);
+    if (!thread)
+        return NULL;
+    struct weir_name *name = weir_path_name(thread, AT_FDCWD, without_prefix(path));
+    weir_thread_leave(thread);
+    return name;
+}
+
 bool weir_file_begin(struct weir_file *event)
 {
     struct weir_thread *thread = weir_mpi_outermost(&event->call);
@@ -26,21 +37,19 @@ bool weir_file_begin(struct weir_file *event)
     if (event->place && !event->path)
         event->file = *event->place;
     struct weir_open_file *open = weir_handle_find(WEIR_HANDLE_MPI_FILE, event->file);
-    event->name = open ? open->name : NULL;
+    event->name = event->path ? name_of(event->path) : open ? open->name : NULL;
     weir_mpi_begin(thread, &event->call, event->name);
     return true;
 }
 
 /* Ends a call. If it succeeded on a known file, gives the cell, whose thread the caller must leave.
  */
-static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir_heat_column column)
+static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir_work work)
 {
     struct weir_thread *thread = weir_mpi_end(&event->call);
     if (!thread)
         return NULL;
-    weir_call_occupy(thread, &event->call, column);
-    if (result == 0 && event->path)
-        event->name = weir_path_name(thread, AT_FDCWD, without_prefix(event->path));
+    weir_call_occupy(thread, &event->call, work);
     struct weir_cell *cell =
         result == 0 && event->name ? weir_cell_of(thread, event->name, WEIR_MPIIO) : NULL;
     if (!cell)
@@ -50,7 +59,7 @@ static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir
 
 static struct weir_cell *end_meta(struct weir_file *event, intptr_t result)
 {
-    struct weir_cell *cell = end(event, result, WEIR_HEAT_META_TIME);
+    struct weir_cell *cell = end(event, result, WEIR_WORK_META);
     if (cell)
         weir_cell_time(cell, WEIR_TIMER_META, CELL_MPIIO_F_META_TIME, &event->call);
     return cell;
@@ -102,7 +111,7 @@ void weir_mpiio_view(struct weir_file *event, intptr_t result)
 
 void weir_mpiio_sync(struct weir_file *event, intptr_t result)
 {
-    struct weir_cell *cell = end(event, result, WEIR_HEAT_DATA_TIME);
+    struct weir_cell *cell = end(event, result, WEIR_WORK_DATA);
     if (!cell)
         return;
     cell->slots[CELL_MPIIO_SYNCS]++;

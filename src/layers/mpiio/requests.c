@@ -110,7 +110,7 @@ void weir_mpi_completion(struct weir_completion *event, intptr_t result)
     if (!thread)
         return;
     if (event->watched) {
-        weir_call_occupy(thread, &event->call, WEIR_HEAT_DATA_TIME);
+        weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
         finish_ended(thread, event, result == 0);
     }
     weir_thread_leave(thread);

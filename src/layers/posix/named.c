@@ -104,9 +104,9 @@ void weir_posix_sync(struct weir_named *event, intptr_t result)
         return;
     bool everywhere = event->fd == AT_FDCWD;
     weir_posix_count_sync(thread,
-                          everywhere ? weir_names.everything : weir_named_subject(thread, event),
+                          everywhere ? weir_name_all_disks() : weir_named_subject(thread, event),
                           event->slot, &event->call);
-    weir_call_occupy(thread, &event->call, WEIR_HEAT_DATA_TIME);
+    weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
     weir_thread_leave(thread);
 }
 

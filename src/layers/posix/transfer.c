@@ -86,7 +86,7 @@ static bool count_slowly(struct weir_thread *thread, int fd, int flags,
 static void occupy(struct weir_thread *thread, const struct weir_call *call, bool file)
 {
     if (file)
-        weir_call_occupy(thread, call, WEIR_HEAT_DATA_TIME);
+        weir_call_occupy(thread, call, WEIR_WORK_DATA);
     else if (!thread->mpi.call && !weir_process.mpi_starting)
         thread->pipe_time += (int64_t)weir_call_duration(call);
 }

@@ -64,7 +64,7 @@ WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direct
         if (access.offset < 0)
             access.offset = weir_descriptor_advance(descriptor, cell->name, event->fd, result,
                                                     event->call.end, true);
-        weir_call_occupy(thread, &event->call, WEIR_HEAT_DATA_TIME);
+        weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
         weir_access_count(thread, cell, &event->call, access);
     } else {
         struct weir_transfer copy = *event;

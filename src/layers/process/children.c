@@ -23,7 +23,7 @@ struct weir_launch *weir_life_note_launch(pid_t pid, uint64_t time, const char *
     launch->time = time;
     if (program) {
         memcpy(launch->program, program, length);
-        launch->block.flags = weir_process_is_passed_on(environment) ? 0 : WEIR_LAUNCH_UNPROFILED;
+        launch->heir = weir_process_heir(environment);
     }
     weir_spool_publish(&launch->block, WEIR_BLOCK_LAUNCH);
     return launch;

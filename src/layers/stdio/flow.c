@@ -37,7 +37,7 @@ static void count_time(const struct weir_flow *event)
     } else {
         weir_stream_time_write(cell, &event->call);
     }
-    weir_stream_occupy(&event->grip, &event->call, WEIR_HEAT_DATA_TIME);
+    weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_DATA);
 }
 
 void weir_flow_end_slowly(struct weir_flow *event, int64_t bytes)

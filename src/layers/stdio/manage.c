@@ -98,7 +98,7 @@ void weir_stdio_close(struct weir_manage *event, intptr_t result)
     weir_cell_stamp(cell, CELL_STDIO_F_CLOSE_START_TIMESTAMP, CELL_STDIO_F_CLOSE_END_TIMESTAMP,
                     &event->call);
     weir_cell_time(cell, WEIR_TIMER_META, CELL_STDIO_F_META_TIME, &event->call);
-    weir_stream_occupy(&event->grip, &event->call, WEIR_HEAT_META_TIME);
+    weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_META);
     weir_thread_leave(thread);
 }
 
@@ -112,7 +112,7 @@ void weir_stdio_seek(struct weir_manage *event, intptr_t result)
         weir_stream_locate(event->grip.stream, event->file);
     }
     weir_cell_time(event->grip.cell, WEIR_TIMER_META, CELL_STDIO_F_META_TIME, &event->call);
-    weir_stream_occupy(&event->grip, &event->call, WEIR_HEAT_META_TIME);
+    weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_META);
     weir_stream_release(&event->grip, event->file, false);
     weir_thread_leave(thread);
 }
@@ -125,11 +125,11 @@ void weir_stdio_flush(struct weir_manage *event, intptr_t result)
     if (event->file) {
         event->grip.cell->slots[CELL_STDIO_FLUSHES] += result == 0;
         weir_stream_time_write(event->grip.cell, &event->call);
-        weir_stream_occupy(&event->grip, &event->call, WEIR_HEAT_DATA_TIME);
+        weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_DATA);
         weir_stream_release(&event->grip, event->file, event->exclusive);
     } else {
         weir_streams_sweep(thread, false);
-        weir_call_occupy(thread, &event->call, WEIR_HEAT_DATA_TIME);
+        weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
     }
     weir_thread_leave(thread);
 }

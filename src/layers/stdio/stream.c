@@ -147,7 +147,7 @@ void weir_stream_reconcile(const struct weir_grip *grip, FILE *file)
 }
 
 void weir_stream_occupy(const struct weir_grip *grip, const struct weir_call *call,
-                        enum weir_heat_column column)
+                        enum weir_work work)
 {
     struct weir_cell *cell = grip->cell;
     struct weir_thread *thread = cell->owner;
@@ -155,7 +155,7 @@ void weir_stream_occupy(const struct weir_grip *grip, const struct weir_call *ca
         thread->pipe_time += (int64_t)weir_call_duration(call);
         return;
     }
-    weir_call_occupy(thread, call, column);
+    weir_call_occupy(thread, call, work);
     if (cell->name->mover)
         cell->name->mover = NULL;
     const int64_t totals[] = {cell->slots[CELL_STDIO_BYTES_READ],

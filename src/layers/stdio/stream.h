@@ -60,7 +60,7 @@ void weir_stream_reconcile(const struct weir_grip *grip, FILE *file);
 
 /* Charges a call that went past the buffer to the heat map, and to the thread's time. */
 void weir_stream_occupy(const struct weir_grip *grip, const struct weir_call *call,
-                        enum weir_heat_column column);
+                        enum weir_work work);
 
 /* Counts what inline code left in the thread's streams, or at the process's end in all of them. */
 void weir_streams_sweep(struct weir_thread *thread, bool ending);
