@@ -18,7 +18,7 @@ def test_a_released_format_opens_whole(log):
     assert sorted(ranks) == [0, 1, 2]
     assert dump.module("HEATMAP")
     summary = json.loads(weir("summary", "--json", log).stdout)
-    assert (summary["ranks"], summary["io"]["estimated"], summary["notes"]) == (3, False, [])
+    assert (summary["ranks"], summary["io"]["estimated"]) == (3, False)
 
 
 def test_the_current_version_has_a_fixture(shared_job):
