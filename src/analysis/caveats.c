@@ -4,6 +4,7 @@
 #include "weir/format.h"
 
 #define LARGE_PIPE_SHARE 0.1
+#define LONG_PRINTING 0.05 /* seconds */
 
 static void note_folding(struct weir_study *study)
 {
@@ -48,6 +49,7 @@ bool weir_study_prints_much(const struct weir_study *study)
 {
     const struct weir_summary *summary = &study->summary;
     return (summary->is_mpi || summary->processes == 1) &&
+           study->printing_seconds >= LONG_PRINTING &&
            weir_ratio(study->printing_seconds, summary->wall_seconds) >= WEIR_NEGLIGIBLE_SHARE;
 }
 

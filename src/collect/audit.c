@@ -37,6 +37,10 @@ static const char *cause_of(const struct weir_member *member)
         return "a cleared environment";
     if (member->exec)
         return "a static or setuid program";
+    if (member->bypasses & WEIR_BYPASS_SANDBOX)
+        return "it entered a sandbox, where Weir stands aside";
+    if (member->bypasses & WEIR_BYPASS_CHILD)
+        return "a child of it could make no spool, as after setuid or chroot";
     if (member->bypasses & WEIR_BYPASS_URING)
         return "io_uring, used in a way that Weir cannot follow";
     if (left_requests(member))
@@ -74,7 +78,8 @@ static void open_account(struct account *account, struct weir_member *member, si
     if (!(member->unseen.cause = cause_of(member)))
         return;
     name_member(&member->unseen, member);
-    if (!member->exec && !member->no_room && !is_asynchronous(member))
+    if (!member->exec && !member->no_room && !is_asynchronous(member) &&
+        !(member->bypasses & (WEIR_BYPASS_SANDBOX | WEIR_BYPASS_CHILD)))
         return;
     member->unseen.bytes[WEIR_READ] = member->unseen.bytes[WEIR_WRITE] = WEIR_UNKNOWN;
     account->suspects++;

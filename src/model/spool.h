@@ -66,7 +66,12 @@ struct weir_kernel_io {
 enum weir_ending { WEIR_STILL_RUNNING, WEIR_EXITED, WEIR_REPLACED };
 
 /* Ways around the wrappers that the process was seen to take. */
-enum { WEIR_BYPASS_URING = 1, WEIR_BYPASS_UNKNOWN_MPI = 2 };
+enum {
+    WEIR_BYPASS_URING = 1,
+    WEIR_BYPASS_UNKNOWN_MPI = 2,
+    WEIR_BYPASS_SANDBOX = 4,
+    WEIR_BYPASS_CHILD = 8, /* a child that it forked could make no spool */
+};
 
 /* One program in one process: exec starts another image, with a spool of its own. */
 struct weir_image {

@@ -29,10 +29,15 @@ WEIR_INLINE struct weir_thread *weir_call_end(struct weir_call *call)
     uint64_t now = weir_now();
     call->end = now > call->start ? now : call->start;
     struct weir_thread *thread = weir_thread_enter(__builtin_dwarf_cfa());
-    if (weir_likely(thread)) {
-        thread->system.call = 0;
-        thread->now = call->end;
+    if (weir_unlikely(!thread))
+        return NULL;
+    /* A signal handler forked during the call, so the event points into the parent's spool. */
+    if (weir_unlikely(call->start < weir_process.started)) {
+        weir_thread_leave(thread);
+        return NULL;
     }
+    thread->system.call = 0;
+    thread->now = call->end;
     return thread;
 }
 

@@ -3,7 +3,6 @@
 
 #include "base/syscall.h"
 #include "runtime/identify.h"
-#include "runtime/paths.h"
 #include "runtime/table.h"
 #include "runtime/workspace.h"
 
@@ -55,6 +54,8 @@ static struct weir_descriptor *entry_for(struct weir_thread *thread, int fd)
 static void reset(struct weir_descriptor *descriptor, struct weir_name *name)
 {
     memset(descriptor, 0, offsetof(struct weir_descriptor, stream));
+    if (descriptor->stream.file)
+        descriptor->stream.former = descriptor->stream.file;
     descriptor->stream.file = NULL;
     descriptor->name = name;
 }
@@ -103,14 +104,15 @@ struct weir_name *weir_descriptor_name(struct weir_thread *thread, int fd)
 struct weir_name *weir_descriptor_directory(struct weir_thread *thread, int fd)
 {
     struct weir_descriptor *descriptor = entry_for(thread, fd);
-    struct weir_name *directory = descriptor ? descriptor->directory : NULL;
+    struct weir_name *directory =
+        descriptor ? weir_memo_recall(thread, &descriptor->directory) : NULL;
     if (directory)
         return directory;
     directory = weir_path_of_descriptor(thread, fd, true);
     if (!directory)
         return descriptor && descriptor->name ? descriptor->name : weir_names.everything;
     if (descriptor)
-        descriptor->directory = directory;
+        weir_memo_keep(thread, &descriptor->directory, directory);
     return directory;
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "runtime/cell.h"
-#include "runtime/names.h"
+#include "runtime/paths.h"
 
 #include <stdio.h>
 
@@ -22,6 +22,7 @@ struct weir_stream {
     uint16_t margin;               /* room that a call of unknown size is likely to fit in */
     bool guessed[WEIR_DIRECTIONS]; /* some call's bytes could only be estimated */
     uint32_t sharing;              /* as in the descriptor, for `position` */
+    FILE *former; /* the stream that `marks` are of, once the descriptor was replaced under it */
 };
 
 struct weir_descriptor {
@@ -35,7 +36,7 @@ struct weir_descriptor {
     bool identified : 1; /* `name` accounts for the kind of file it is */
     bool append : 1;
     uint64_t last_moved;
-    struct weir_name *directory; /* where the kernel says it is, if used as one */
+    struct weir_memo directory; /* where the kernel says it is, if used as one */
     struct weir_stream stream __attribute__((aligned(WEIR_CACHE_LINE)));
 };
 

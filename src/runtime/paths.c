@@ -12,18 +12,13 @@
 
 enum { MOST_LINKS = 40 };
 
-struct memo {
-    struct weir_name *directory;
-    uint64_t checked;
-};
-
 struct alias {
     struct weir_entry entry;
-    struct memo memo;
+    struct weir_memo memo;
 };
 
 static struct paths {
-    struct memo working;
+    struct weir_memo working;
     uint64_t forgotten;
     int roaming;
 } paths;
@@ -51,7 +46,7 @@ void weir_paths_leave_directory(int roaming)
     __atomic_store_n(&paths.working.checked, 0, __ATOMIC_RELAXED);
 }
 
-static struct weir_name *recall(const struct weir_thread *thread, const struct memo *memo)
+struct weir_name *weir_memo_recall(const struct weir_thread *thread, const struct weir_memo *memo)
 {
     uint64_t checked = __atomic_load_n(&memo->checked, __ATOMIC_ACQUIRE);
     bool fresh =
@@ -59,8 +54,8 @@ static struct weir_name *recall(const struct weir_thread *thread, const struct m
     return fresh ? memo->directory : NULL;
 }
 
-static void remember(const struct weir_thread *thread, struct memo *memo,
-                     struct weir_name *directory)
+void weir_memo_keep(const struct weir_thread *thread, struct weir_memo *memo,
+                    struct weir_name *directory)
 {
     memo->directory = directory;
     __atomic_store_n(&memo->checked, thread->now, __ATOMIC_RELEASE);
@@ -74,7 +69,7 @@ static uint64_t alias_hash(const struct weir_name *base, const char *text, size_
 static struct weir_name *recall_alias(const struct weir_thread *thread, uint64_t hash)
 {
     struct alias *alias = weir_table_find(hash, WEIR_BLOCK_ALIAS);
-    return alias ? recall(thread, &alias->memo) : NULL;
+    return alias ? weir_memo_recall(thread, &alias->memo) : NULL;
 }
 
 static void remember_alias(const struct weir_thread *thread, uint64_t hash,
@@ -84,7 +79,7 @@ static void remember_alias(const struct weir_thread *thread, uint64_t hash,
     if (!alias && (alias = weir_spool_take(sizeof *alias, WEIR_NEED_DIRECTORIES)))
         alias = weir_table_add(&alias->entry, hash, WEIR_BLOCK_ALIAS);
     if (alias)
-        remember(thread, &alias->memo, directory);
+        weir_memo_keep(thread, &alias->memo, directory);
 }
 
 /* If `name` is a link, puts its target in front of the text still to walk. */
@@ -153,7 +148,7 @@ static struct weir_name *walk(struct weir_thread *thread, struct weir_name *dire
 static struct weir_name *working_directory(struct weir_thread *thread)
 {
     bool steady = !paths.roaming && !thread->borrowed;
-    struct weir_name *directory = steady ? recall(thread, &paths.working) : NULL;
+    struct weir_name *directory = steady ? weir_memo_recall(thread, &paths.working) : NULL;
     if (weir_likely(directory))
         return directory;
     struct weir_workspace *space = weir_workspace(thread);
@@ -162,7 +157,7 @@ static struct weir_name *working_directory(struct weir_thread *thread)
         return paths.working.directory ? paths.working.directory : weir_names.everything;
     directory = walk(thread, weir_names.root, space->path, space->path + size - 1, 0);
     if (steady)
-        remember(thread, &paths.working, directory);
+        weir_memo_keep(thread, &paths.working, directory);
     return directory;
 }
 

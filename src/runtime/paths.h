@@ -6,6 +6,16 @@
 
 #pragma GCC visibility push(hidden)
 
+/* Where something led, for a second or until a directory may have changed. */
+struct weir_memo {
+    struct weir_name *directory;
+    uint64_t checked;
+};
+
+struct weir_name *weir_memo_recall(const struct weir_thread *thread, const struct weir_memo *memo);
+void weir_memo_keep(const struct weir_thread *thread, struct weir_memo *memo,
+                    struct weir_name *directory);
+
 void weir_paths_start(void);
 
 /* The name for a path that the kernel has accepted, relative to `at` as in openat. */

@@ -10,15 +10,12 @@
 #include "runtime/spool.h"
 #include "runtime/table.h"
 #include "runtime/thread.h"
+#include "runtime/warn.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 enum { UNLOCKED = 0, LOCKED = 1, COUNTING, ASIDE };
@@ -29,31 +26,8 @@ struct weir_process weir_process;
 /* Read once and kept over a fork, since the program may since have changed its environment. */
 static const char *job, *spool_folder;
 
-/* The first process of a job to warn leaves a mark in its folder. */
-static bool has_job_warned(void)
-{
-    static char mark[WEIR_SPOOL_FOLDER_LONGEST + sizeof "/warned"];
-    if (!spool_folder)
-        return false;
-    memcpy(stpcpy(mark, spool_folder), "/warned", sizeof "/warned");
-    return weir_syscall(SYS_mknodat, AT_FDCWD, mark, S_IFREG | 0600, 0) == -EEXIST;
-}
-
-void weir_warn(const char *text, ...)
-{
-    static bool warned;
-    if (__atomic_exchange_n(&warned, true, __ATOMIC_RELAXED) || has_job_warned())
-        return;
-    struct iovec parts[10] = {{"weir: ", strlen("weir: ")}};
-    size_t count = 1;
-    va_list rest;
-    va_start(rest, text);
-    for (; text && count + 1 < sizeof parts / sizeof *parts; text = va_arg(rest, const char *))
-        parts[count++] = (struct iovec){(void *)text, strlen(text)};
-    va_end(rest);
-    parts[count++] = (struct iovec){"\n", 1};
-    weir_syscall(SYS_writev, STDERR_FILENO, parts, count);
-}
+/* Kept over a fork too, as the sandbox is. */
+static bool sandboxed;
 
 /* Programs that retitle themselves overwrite the environment's strings. */
 static const char *keep_text(const char *text)
@@ -73,7 +47,7 @@ static void load_settings(void)
         if (weir_setting_load(setting, &weir_process.settings)) {
             char name[WEIR_VARIABLE_LONGEST];
             weir_setting_variable(setting, name);
-            weir_warn(name, " is not ", weir_setting_expected(setting), "; using ",
+            weir_warn(spool_folder, name, " is not ", weir_setting_expected(setting), "; using ",
                       setting->standard, NULL);
         }
         struct weir_setting_value *value = weir_setting_value(setting, &weir_process.settings);
@@ -95,7 +69,7 @@ static bool join_job(void)
     }
     if (!text || *text != '/' || numbers[2] < WEIR_SLOWEST_CLOCK ||
         strlen(whole) >= WEIR_SETTING_LONGEST || strlen(text) >= WEIR_SPOOL_FOLDER_LONGEST) {
-        weir_warn(WEIR_JOB_VARIABLE " was not set by weir run; not profiling", NULL);
+        weir_warn(NULL, WEIR_JOB_VARIABLE " was not set by weir run; not profiling", NULL);
         return false;
     }
     weir_process.clock = (struct weir_clock){numbers[0] != 0, numbers[1], numbers[2]};
@@ -106,15 +80,36 @@ static bool join_job(void)
     return true;
 }
 
-/* After a fork the parent's spool stays mapped but unused, so no stale pointer can fault. */
-static bool start(void)
+/* A forked child tells of it in its parent's spool, and tries again if descriptors ran out. */
+static int give_up(long refusal, bool forked)
 {
-    if (!spool_folder && !join_job())
-        return false;
+    struct weir_image *parent = weir_process.image;
+    if (parent && refusal == -EMFILE) {
+        __atomic_add_fetch(&parent->lost_calls, 1, __ATOMIC_RELAXED);
+        return UNLOCKED;
+    }
+    if (parent)
+        __atomic_or_fetch(&parent->bypasses, WEIR_BYPASS_CHILD, __ATOMIC_RELAXED);
+    /* With the folder gone, the job is over and this process has outlived it. */
+    if (!forked && refusal != -ENOENT)
+        weir_warn(spool_folder,
+                  refusal == -EFBIG ? "the process's limits leave no room for a spool in "
+                                    : "no room or no right to make a spool in ",
+                  spool_folder, "; this process is not profiled", NULL);
+    return ASIDE;
+}
+
+/* After a fork the parent's spool stays mapped but unused, so no stale pointer can fault. */
+static int start(void)
+{
+    bool forked = spool_folder;
+    if (!forked && !join_job())
+        return ASIDE;
     int32_t pid = (int32_t)weir_syscall(SYS_getpid);
     uint64_t now = weir_now();
-    if (!weir_spool_start(spool_folder, pid, now))
-        return false;
+    long refusal = weir_spool_start(spool_folder, pid, now);
+    if (refusal)
+        return give_up(refusal, forked);
     struct weir_image *image = weir_spool_take(sizeof *image, WEIR_NEED_TOTALS);
     image->pid = pid;
     image->parent_pid = (int32_t)weir_syscall(SYS_getppid);
@@ -128,26 +123,36 @@ static bool start(void)
     weir_table_start();
     weir_threads_start();
     weir_paths_start();
-    return weir_names_start();
+    weir_process.started = now;
+    return weir_names_start() ? COUNTING : ASIDE;
 }
 
 bool weir_process_start(void)
 {
     static uint64_t stamps = WEIR_STAMP_NEVER;
     int state = __atomic_load_n(&weir_life.state, __ATOMIC_ACQUIRE);
-    if (state >= COUNTING || (!environ && !spool_folder))
+    if (state >= COUNTING || sandboxed || (!environ && !spool_folder))
         return state == COUNTING;
 
     uint64_t signals = weir_signals_block();
     while ((state = __sync_val_compare_and_swap(&weir_life.state, UNLOCKED, LOCKED)) == LOCKED)
         weir_lock_pause();
     if (state == UNLOCKED) {
-        state = start() ? COUNTING : ASIDE;
+        state = start();
         weir_life.stamp = state == COUNTING ? ++stamps : 0;
         __atomic_store_n(&weir_life.state, state, __ATOMIC_RELEASE);
     }
     weir_signals_restore(signals);
     return state == COUNTING;
+}
+
+void weir_process_stand_aside(void)
+{
+    sandboxed = true;
+    if (weir_life.state == COUNTING)
+        __atomic_or_fetch(&weir_process.image->bypasses, WEIR_BYPASS_SANDBOX, __ATOMIC_RELAXED);
+    weir_life.stamp = 0;
+    __atomic_store_n(&weir_life.state, ASIDE, __ATOMIC_RELEASE);
 }
 
 enum weir_heir weir_process_heir(char *const environment[])

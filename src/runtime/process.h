@@ -26,6 +26,7 @@ struct weir_life {
 
 struct weir_process {
     struct weir_clock clock;
+    uint64_t started;
     uint64_t alignment_mask;
     uint64_t instant; /* ticks between samples of overlap: a power of two */
     uint32_t sharing; /* goes up whenever another process may have come to share descriptors */
@@ -47,8 +48,8 @@ void weir_process_share(void);
 /* What would become of a program started with this environment. */
 enum weir_heir weir_process_heir(char *const environment[]);
 
-/* Prints "weir: " and the texts, which end with NULL. A job warns only once. */
-__attribute__((sentinel)) void weir_warn(const char *text, ...);
+/* Stops counting for good, here and in any fork, and makes no system call. */
+void weir_process_stand_aside(void);
 
 WEIR_INLINE uint64_t weir_now(void)
 {

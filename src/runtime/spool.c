@@ -100,18 +100,12 @@ static long add_chunk(size_t size)
     return 0;
 }
 
-bool weir_spool_start(const char *folder, pid_t pid, uint64_t now)
+long weir_spool_start(const char *folder, pid_t pid, uint64_t now)
 {
     spool = (struct spool){0};
     char *end = stpcpy(stpcpy(spool.path, folder), "/");
     weir_digits_write(now, stpcpy(weir_digits_write((uint64_t)pid, end), "-"));
-    long result = add_chunk(GRAIN);
-    /* With the folder gone, the job is over and this process has outlived it. */
-    if (result < 0 && result != -ENOENT)
-        weir_warn(result == -EFBIG ? "the process's limits leave no room for a spool in "
-                                   : "no room or no right to make a spool in ",
-                  folder, "; this process is not profiled", NULL);
-    return result == 0;
+    return add_chunk(GRAIN);
 }
 
 /* The last parts of the budget are kept for the greater needs. */

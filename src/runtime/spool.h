@@ -8,7 +8,8 @@
 /* As memory runs out, the needs are refused in this order. */
 enum weir_need { WEIR_NEED_FILES, WEIR_NEED_DIRECTORIES, WEIR_NEED_TOTALS };
 
-bool weir_spool_start(const char *folder, pid_t pid, uint64_t now);
+/* Returns 0 or a negated error number. */
+long weir_spool_start(const char *folder, pid_t pid, uint64_t now);
 
 /* Returns a block with its size set, or NULL. Safe in any thread and in signal handlers. */
 void *weir_spool_take(size_t size, enum weir_need need);

@@ -4,6 +4,7 @@
 #include "base/syscall.h"
 #include "model/usage.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 static void note_end(enum weir_ending ending, int status)
@@ -42,9 +43,19 @@ __attribute__((constructor)) static void on_load(void)
     on_exit(note_exit, NULL);
 }
 
+/* The kernel answers a wild pointer with EFAULT, and so can be asked about one. */
+static bool is_readable(const struct weir_exec *event)
+{
+    const void *pointers[] = {event->program, event->words, event->environment};
+    for (size_t i = 0; i < sizeof pointers / sizeof *pointers; i++)
+        if (pointers[i] && weir_syscall(SYS_faccessat, -1, pointers[i], F_OK) == -EFAULT)
+            return false;
+    return true;
+}
+
 bool weir_exec_begin(struct weir_exec *event)
 {
-    if (!weir_process_start())
+    if (!weir_process_start() || !is_readable(event))
         return false;
     const char *program = event->program;
     if ((!program || !*program) && event->words)

@@ -42,6 +42,14 @@ struct weir_wait {
     struct rusage own_usage;
 };
 
+struct weir_control {
+    struct weir_call call;
+    int option;
+    unsigned long value;
+};
+
+void weir_life_controlled(struct weir_control *event, intptr_t result);
+
 bool weir_birth_begin(struct weir_birth *event);
 void weir_life_forked(struct weir_birth *event, intptr_t result);
 void weir_life_spawned(struct weir_birth *event, intptr_t result);

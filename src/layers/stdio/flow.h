@@ -12,6 +12,7 @@ enum weir_form {
     WEIR_ITEMS,     /* fread, fwrite */
     WEIR_CHARACTER, /* getc, putc; `size` bytes unless the result is EOF */
     WEIR_OVERFLOW,  /* the same, but `character` may be EOF, to flush */
+    WEIR_WORD,      /* getw, for which EOF is also a value */
     WEIR_STRING,    /* fputs; and puts, with `size` 1 for its newline */
     /* The size of the rest is not known beforehand. */
     WEIR_COUNTED, /* printf, getline */
@@ -52,6 +53,9 @@ WEIR_INLINE bool weir_flow_fits(const struct weir_flow *event, size_t size)
 WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
 {
     FILE *file = event->file;
+    /* glibc lets a call of no length pass without a stream. */
+    if (weir_unlikely(!file))
+        return false;
     enum weir_direction direction = event->direction;
     enum weir_form form = event->form;
     if (form == WEIR_STRING)
@@ -90,6 +94,8 @@ WEIR_INLINE int64_t weir_flow_bytes(const struct weir_flow *event, intptr_t resu
         return result ? result * (int64_t)event->size : -1;
     case WEIR_OVERFLOW:
         return result == EOF || event->character == EOF ? -1 : 1;
+    case WEIR_WORD:
+        return file->_flags & (_IO_EOF_SEEN | _IO_ERR_SEEN) ? -1 : (int64_t)event->size;
     case WEIR_CHARACTER:
     case WEIR_STRING:
         return result == EOF ? -1 : (int64_t)event->size;

@@ -28,7 +28,7 @@ bool weir_manage_begin(struct weir_manage *event)
         return false;
     prepare(thread, event);
     struct weir_cell *cell = event->grip.cell;
-    bool watched = cell || !event->file || event->mode;
+    bool watched = cell || event->mode || (!event->file && event->action == WEIR_STREAM_FLUSH);
     if (watched && event->action != WEIR_STREAM_ADJUST)
         weir_call_begin(&event->call, &thread->system, cell ? cell->name : NULL);
     weir_thread_leave(thread);

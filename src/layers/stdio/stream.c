@@ -1,18 +1,14 @@
 /* Ties streams to names, and keeps their positions and byte counts exact. */
 #include "layers/stdio/stream.h"
 
+#include "base/syscall.h"
+#include "layers/stdio/inherit.h"
 #include "runtime/symbols.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-enum { HAS_DESCRIPTOR = 0x2000 /* the flag that fileno tests */ };
-
-/* glibc's list of open streams, which it exports for fork and exit. */
-extern void _IO_list_lock(void), _IO_list_unlock(void);
-extern void *_IO_iter_begin(void), *_IO_iter_end(void), *_IO_iter_next(void *);
-extern FILE *_IO_iter_file(void *);
+enum { HAS_DESCRIPTOR = 0x2000 /* the flag that fileno tests */, IS_WRITING = 0x800 };
 
 static bool try_lock(FILE *file)
 {
@@ -26,13 +22,22 @@ static void unlock(FILE *file)
     real(file);
 }
 
+/* For such a stream ftello would decode the whole buffer again, on the stack. Without it the
+ * position is exact only at the file's end. */
+static bool is_reading_wide(const FILE *file)
+{
+    return file->_mode > 0 && !(file->_flags & IS_WRITING);
+}
+
 /* The position, or -1. This never waits for another thread. */
 static int64_t tell(const struct weir_stream *stream, FILE *file)
 {
     if (stream->file != file || weir_name_is(stream->name, WEIR_NAME_NOT_A_FILE) || !try_lock(file))
         return -1;
     int saved = errno;
-    int64_t position = ftello(file);
+    int64_t position = is_reading_wide(file) ? weir_syscall(SYS_lseek, file->_fileno, 0, SEEK_CUR) -
+                                                   weir_stream_room(file, WEIR_READ)
+                                             : ftello(file);
     errno = saved;
     unlock(file);
     return position;
@@ -51,6 +56,12 @@ static void mark(struct weir_stream *stream, const FILE *file, bool known)
         stream->marks[direction] = known ? weir_stream_cursor(file, direction) : NULL;
 }
 
+static int64_t moved_inline(const FILE *file, int direction, const char *mark, const char *cursor)
+{
+    const char *base = direction == WEIR_READ ? file->_IO_read_base : file->_IO_write_base;
+    return mark && mark >= base && mark < cursor ? cursor - mark : 0;
+}
+
 static void bind(struct weir_thread *thread, FILE *file, struct weir_descriptor *descriptor,
                  struct weir_name *name)
 {
@@ -63,8 +74,17 @@ static void bind(struct weir_thread *thread, FILE *file, struct weir_descriptor 
         .position = descriptor->position,
         .sharing = descriptor->sharing,
     };
-    if (fresh.sharing != weir_process.sharing)
+    if (descriptor->stream.former == file)
+        memcpy(fresh.marks, descriptor->stream.marks, sizeof fresh.marks);
+    weir_stream_inherit(file, fresh.marks);
+    if (fresh.sharing != weir_process.sharing) {
         weir_stream_locate(&fresh, file);
+        /* What inline code moved meanwhile is about to be counted, and to move the position. */
+        for (int direction = 0; direction < WEIR_DIRECTIONS; direction++)
+            fresh.position -= moved_inline(file, direction, fresh.marks[direction],
+                                           weir_stream_cursor(file, direction));
+        fresh.position = fresh.position > 0 ? fresh.position : 0;
+    }
     descriptor->sharing = 0;
     descriptor->agreements = 0;
     fresh.owner = fresh.cell ? thread : NULL;
@@ -91,10 +111,10 @@ static void count_inline(const struct weir_grip *grip, const FILE *file)
         char *cursor = weir_stream_cursor(file, direction);
         __atomic_thread_fence(__ATOMIC_ACQUIRE);
         char *left = __atomic_load_n(&grip->stream->marks[direction], __ATOMIC_RELAXED);
-        char *base = direction == WEIR_READ ? file->_IO_read_base : file->_IO_write_base;
-        if (left && left >= base && left < cursor)
-            weir_stream_count(grip->cell, direction, cursor - left, cursor - left,
-                              weir_stream_advance(grip, cursor - left));
+        int64_t moved = moved_inline(file, direction, left, cursor);
+        if (moved)
+            weir_stream_count(grip->cell, direction, moved, moved,
+                              weir_stream_advance(grip, moved));
     }
 }
 
@@ -138,7 +158,8 @@ void weir_stream_reconcile(const struct weir_grip *grip, FILE *file)
     if (stream->guessed[WEIR_READ] == stream->guessed[WEIR_WRITE])
         return;
     enum weir_direction direction = stream->guessed[WEIR_READ] ? WEIR_READ : WEIR_WRITE;
-    int64_t position = stream->sharing == weir_process.sharing ? tell(stream, file) : -1;
+    bool exact = !is_reading_wide(file) || file->_flags & _IO_EOF_SEEN;
+    int64_t position = exact && stream->sharing == weir_process.sharing ? tell(stream, file) : -1;
     if (position >= 0) {
         weir_stream_count(grip->cell, direction, 0, position - stream->position, position);
         stream->position = position;
@@ -168,38 +189,4 @@ void weir_stream_occupy(const struct weir_grip *grip, const struct weir_call *ca
             *mapped = totals[direction];
         }
     }
-}
-
-void weir_streams_sweep(struct weir_thread *thread, bool ending)
-{
-    _IO_list_lock();
-    for (void *place = _IO_iter_begin(); place != _IO_iter_end(); place = _IO_iter_next(place)) {
-        FILE *file = _IO_iter_file(place);
-        struct weir_descriptor *descriptor = weir_descriptor_peek(thread, file->_fileno);
-        struct weir_grip grip;
-        if (!descriptor || descriptor->stream.file != file ||
-            !(ending || descriptor->stream.owner == thread) ||
-            !weir_stream_grip(thread, file, false, &grip))
-            continue;
-        if (ending)
-            weir_stream_reconcile(&grip, file);
-        weir_stream_release(&grip, file, false);
-    }
-    _IO_list_unlock();
-}
-
-static void sweep_at_exit(int status, void *unused)
-{
-    (void)unused;
-    struct weir_thread *thread = weir_thread_enter(&status);
-    if (!thread)
-        return;
-    weir_streams_sweep(thread, true);
-    weir_thread_leave(thread);
-}
-
-/* Registered this early, the handler runs after every destructor. */
-__attribute__((constructor)) static void on_load(void)
-{
-    on_exit(sweep_at_exit, NULL);
 }
