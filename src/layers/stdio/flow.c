@@ -81,6 +81,8 @@ int64_t weir_flow_wide_bytes(enum weir_form form, const wchar_t *text, intptr_t 
 {
     switch (form) {
     case WEIR_WIDE_CHARACTER:
+        if ((wint_t)result == L'\0')
+            return 1;
         return (wint_t)result == WEOF ? -1 : encoded_length((wchar_t[]){(wchar_t)result, 0});
     case WEIR_WIDE_STRING:
         return result < 0 ? -1 : encoded_length(text);
