@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "collect/collect.h"
 #include "collect/destination.h"
+#include "launch/child.h"
 #include "weir/format.h"
 
 #include <dirent.h>
@@ -12,16 +13,38 @@
 
 #define SETTINGS " output force spool "
 
-/* A folder with no ledger is being made, or was being removed. After this long it is the latter. */
+/* A folder with no whole ledger is being made, or is debris. After this long it is the latter. */
 enum { SECONDS_TO_START = 60 };
 
 enum outcome { RECOVERED, RUNNING, DEBRIS, FAILED, OUTCOMES };
+
+/* The logs that this command has written. Their spools are gone, so nothing may replace them. */
+static WEIR_VECTOR(struct stat) written;
+
+static bool was_written(const char *path)
+{
+    struct stat info;
+    if (lstat(path, &info) != 0)
+        return false;
+    weir_each (log, &written)
+        if (log->st_dev == info.st_dev && log->st_ino == info.st_ino)
+            return true;
+    return false;
+}
+
+/* The command has no spool while it is between two programs, or in one that Weir cannot enter. */
+static bool is_running(const struct weir_folder *folder)
+{
+    const struct weir_progress *progress = &folder->ledger.progress;
+    return (progress->birth && weir_birth_of(progress->pid) == progress->birth) ||
+           !weir_folder_is_quiet(folder);
+}
 
 static enum outcome collect(struct weir_folder *folder, const struct weir_settings *settings,
                             struct weir_error *error)
 {
     struct weir_ledger *ledger = &folder->ledger;
-    if (!weir_folder_is_quiet(folder)) {
+    if (is_running(folder)) {
         weir_fail(error, "%s: the job is still running", folder->path);
         return RUNNING;
     }
@@ -29,13 +52,15 @@ static enum outcome collect(struct weir_folder *folder, const struct weir_settin
     int length;
     const char *program = weir_program_of(ledger->command, &length);
     snprintf(stem, sizeof stem, "%.*s", length, program);
-    /* What the job was allowed to replace may have been replaced since, by a later job. */
-    ledger->force = settings->force.number != 0;
-    if ((*settings->output.text &&
-         !weir_destination_choose(settings->output.text, stem, ledger->force, ledger->destination,
-                                  error)) ||
-        !weir_collect(folder, path, error))
+    const char *output = settings->output.text;
+    bool force = settings->force.number != 0;
+    if (*output && !weir_destination_choose(output, stem, force || was_written(output), ledger->destination, error))
         return FAILED;
+    /* What the job was allowed to replace may have been replaced since, by a later job. */
+    ledger->force = force && !was_written(ledger->destination);
+    if (!weir_collect(folder, path, error))
+        return FAILED;
+    lstat(path, weir_append(&written));
     weir_escape(path, WEIR_ESCAPE_LINE, shown, sizeof shown);
     puts(shown);
     return RECOVERED;

@@ -87,6 +87,7 @@ static void attend(struct run *run)
 {
     struct weir_progress *progress = &run->folder.ledger.progress;
     progress->pid = run->child.pid;
+    progress->birth = weir_birth_of(run->child.pid);
     for (long pulse = PULSE; !progress->ended;) {
         weir_folder_save_progress(&run->folder);
         progress->ended = weir_child_wait(&run->child, pulse);
@@ -98,15 +99,22 @@ static void attend(struct run *run)
     progress->kernel = run->child.kernel;
     weir_folder_save_progress(&run->folder);
 
-    uint64_t deadline = weir_clock_nanoseconds() + run->settings.linger.number * 1000000;
-    while (!weir_folder_is_quiet(&run->folder) && weir_clock_nanoseconds() < deadline)
-        usleep(LINGER_STEP * 1000);
+    uint64_t ended = weir_clock_nanoseconds();
+    while (!weir_folder_is_quiet(&run->folder) &&
+           (weir_clock_nanoseconds() - ended) / 1000000 < run->settings.linger.number &&
+           weir_child_pause(LINGER_STEP))
+        continue;
 }
 
-static int conclude(const struct run *run)
+static int conclude(struct run *run)
 {
     char path[PATH_MAX];
     struct weir_error error;
+    if (!weir_folder_has_ledger(&run->folder)) {
+        weir_fail(&error, "%s was deleted while the job ran; the log lacks the counts that it held",
+                  run->folder.path);
+        weir_command_failed(&error);
+    }
     if (!weir_collect(&run->folder, path, &error))
         return weir_command_failed(&error);
     if (strcmp(path, run->folder.ledger.destination) != 0) {
@@ -120,14 +128,14 @@ static int conclude(const struct run *run)
 }
 
 /* Whatever befalls the collector, even the kernel's hunt for memory, the job keeps its status. */
-static void conclude_apart(const struct run *run)
+static void conclude_apart(struct run *run)
 {
     pid_t collector = fork();
     if (collector == 0)
         exit(conclude(run));
     if (collector > 0)
         waitpid(collector, NULL, 0);
-    if (faccessat(run->folder.fd, WEIR_LEDGER_NAME, F_OK, 0) != 0)
+    if (!weir_folder_has_ledger(&run->folder))
         return;
     struct weir_error error;
     weir_fail(&error, "the counts are safe; get the log with: weir recover -o LOG %s",
@@ -145,6 +153,7 @@ static int run_main(int argc, char **argv)
 {
     static struct run run;
     struct weir_error error;
+    weir_survive_failed_writes();
     int status =
         weir_options_read(&weir_run_command, NULL, EXIT_OWN_FAILURE, argc, argv, &run.settings);
     if (status != WEIR_OPTIONS_READ)

@@ -27,7 +27,7 @@ static bool is_asynchronous(const struct weir_member *member)
     return member->bypasses & WEIR_BYPASS_URING || left_requests(member);
 }
 
-static const char *cause_of(const struct weir_member *member)
+static const char *cause_of(const struct weir_harvest *harvest, const struct weir_member *member)
 {
     if (member->no_room)
         return "the spool's disk or the process's limits left no room to count in";
@@ -35,6 +35,8 @@ static const char *cause_of(const struct weir_member *member)
         return "it ran under another weir run, whose log has it";
     if (member->exec && member->exec->heir == WEIR_HEIR_UNPROFILED)
         return "a cleared environment";
+    if (member->exec && harvest->raided)
+        return "its spool was deleted while the job ran";
     if (member->exec)
         return "a static or setuid program";
     if (member->bypasses & WEIR_BYPASS_SANDBOX)
@@ -64,8 +66,9 @@ static void name_member(struct weir_unseen *unseen, const struct weir_member *me
     add_program(unseen, program, length);
 }
 
-static void open_account(struct account *account, struct weir_member *member, size_t number)
+static void open_account(struct weir_harvest *harvest, struct account *account, size_t number)
 {
+    struct weir_member *member = &harvest->members.items[number];
     const struct weir_totals *totals = &member->totals;
     for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
         account->stored[direction] += totals->file_bytes[direction];
@@ -75,7 +78,7 @@ static void open_account(struct account *account, struct weir_member *member, si
     }
     account->profiled += member->last != NULL;
     account->dirtying += totals->dirtying;
-    if (!(member->unseen.cause = cause_of(member)))
+    if (!(member->unseen.cause = cause_of(harvest, member)))
         return;
     name_member(&member->unseen, member);
     if (!member->exec && !member->no_room && !is_asynchronous(member) &&
@@ -160,7 +163,7 @@ void weir_harvest_audit(struct weir_harvest *harvest)
     for (size_t number = harvest->members.count; number-- > 0;) {
         struct weir_member *member = &harvest->members.items[number];
         const struct weir_kernel_io *kernel = kernel_of(harvest, member);
-        open_account(&accounts[number], member, number);
+        open_account(harvest, &accounts[number], number);
         if (kernel)
             close_account(harvest, &accounts[number], member, kernel);
         if (member->reaper != WEIR_NOBODY)

@@ -140,6 +140,24 @@ static bool is_blank(const struct weir_record *record)
     return true;
 }
 
+/* Most counters are small or 0, so they are kept as varints. */
+static void keep_values(struct weir_harvest *harvest, const struct weir_record *record)
+{
+    for (int i = 0; i < record->module->counter_count; i++)
+        weir_bytes_put_varint(&harvest->values, (uint64_t)record->values[i].integer);
+    if (harvest->values.failed)
+        weir_sure(NULL);
+}
+
+void weir_share_values(const struct weir_harvest *harvest, const struct weir_share *share,
+                       union weir_value values[WEIR_MOST_COUNTERS])
+{
+    struct weir_scan scan = {.at = harvest->values.items + share->first_value,
+                             .left = harvest->values.count - share->first_value};
+    for (int i = 0; i < weir_modules[share->module].counter_count; i++)
+        values[i].integer = (int64_t)weir_scan_varint(&scan);
+}
+
 void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
                        const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS])
 {
@@ -177,6 +195,5 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
         .standard = flags & WEIR_NAME_STANDARD,
         .inherited = is_inherited(&record),
     };
-    size_t count = (size_t)record.module->counter_count;
-    memcpy(weir_sure(weir_vector_add(&harvest->values, count)), values, count * sizeof *values);
+    keep_values(harvest, &record);
 }

@@ -141,14 +141,18 @@ static bool write_draft(void *harvest, int fd, struct weir_error *error)
     return weir_harvest_write(harvest, fd, error);
 }
 
-bool weir_collect(const struct weir_folder *folder, char path[PATH_MAX], struct weir_error *error)
+bool weir_collect(struct weir_folder *folder, char path[PATH_MAX], struct weir_error *error)
 {
-    const struct weir_ledger *ledger = &folder->ledger;
-    struct weir_harvest harvest = {0};
+    struct weir_ledger *ledger = &folder->ledger;
+    struct weir_harvest harvest = {.raided = !weir_folder_has_ledger(folder)};
+    char *draft = ledger->progress.draft;
     memcpy(path, ledger->destination, PATH_MAX);
+    weir_draft_discard(draft);
+    weir_draft_name(path, draft);
+    weir_folder_save_progress(folder);
     bool published = weir_harvest_start(&harvest, ledger, error) &&
                      weir_store_read(folder, weir_harvest_digest, &harvest, error) &&
-                     weir_destination_publish(path, ledger->force, write_draft, &harvest, error);
+                     weir_destination_publish(path, draft, ledger->force, write_draft, &harvest, error);
     weir_harvest_free(&harvest);
     if (published)
         weir_folder_remove(folder);

@@ -13,4 +13,4 @@ bool weir_harvest_write(struct weir_harvest *harvest, int fd, struct weir_error 
 void weir_harvest_free(struct weir_harvest *harvest);
 
 /* All of that for a folder: publishes the log, gives its path, and then removes the folder. */
-bool weir_collect(const struct weir_folder *folder, char path[PATH_MAX], struct weir_error *error);
+bool weir_collect(struct weir_folder *folder, char path[PATH_MAX], struct weir_error *error);

@@ -12,7 +12,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define DRAFT_NAME ".weir-draft-XXXXXX"
+#define DRAFT_PREFIX ".weir-draft-"
 
 enum { LONGEST_STEM = 64, ROOM_FOR_ENDINGS = 32 };
 
@@ -36,10 +36,37 @@ static void make_unique_name(const char *stem, char name[NAME_MAX])
     sprintf(name + length, "-%08x.darshan", random_tag());
 }
 
-static int make_draft(const char *path, char draft[PATH_MAX])
+static int folder_length(const char *path)
 {
-    snprintf(draft, PATH_MAX, "%.*s/" DRAFT_NAME, (int)(strrchr(path, '/') - path), path);
-    return mkostemp(draft, O_CLOEXEC);
+    return (int)(basename(path) - path);
+}
+
+void weir_draft_name(const char *path, char draft[PATH_MAX])
+{
+    snprintf(draft, PATH_MAX, "%.*s" DRAFT_PREFIX "%08x", folder_length(path), path, random_tag());
+}
+
+void weir_draft_discard(const char *draft)
+{
+    if (strncmp(basename(draft), DRAFT_PREFIX, strlen(DRAFT_PREFIX)) == 0)
+        unlink(draft);
+}
+
+/* A kill leaves nothing of a file that has no name yet, but NFS and Lustre cannot make one. */
+static int open_draft(const char *draft, bool *named)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", folder_length(draft), draft);
+    int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    *named = fd < 0;
+    return *named ? open(draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600) : fd;
+}
+
+static bool give_name(int fd, const char *draft)
+{
+    char handle[sizeof "/proc/self/fd/-2147483648"];
+    sprintf(handle, "/proc/self/fd/%d", fd);
+    return linkat(AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
 }
 
 static bool check(const char *path, const char *shown, bool force, struct weir_error *error)
@@ -51,11 +78,14 @@ static bool check(const char *path, const char *shown, bool force, struct weir_e
     if (exists && !force)
         return weir_fail(error, "%s: exists; give --force to replace it", shown);
     char draft[PATH_MAX];
-    int fd = exists || errno == ENOENT ? make_draft(path, draft) : -1;
+    bool possible = exists || errno == ENOENT, named;
+    weir_draft_name(path, draft);
+    int fd = possible ? open_draft(draft, &named) : -1;
     if (fd < 0)
         return weir_fail_errno(error, "%s: cannot write a log there", shown);
     close(fd);
-    unlink(draft);
+    if (named)
+        unlink(draft);
     return true;
 }
 
@@ -100,17 +130,18 @@ static bool place(const char *draft, char path[PATH_MAX], bool force)
     return rename_if_absent(draft, path);
 }
 
-bool weir_destination_publish(char path[PATH_MAX], bool force, weir_log_filler *fill, void *context,
+bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force, weir_log_filler *fill, void *context,
                               struct weir_error *error)
 {
-    char draft[PATH_MAX];
+    bool named;
     errno = EINVAL;
-    int fd = *path == '/' ? make_draft(path, draft) : -1;
+    int fd = *path == '/' ? open_draft(draft, &named) : -1;
     if (fd < 0)
         return weir_fail_errno(error, "%s: cannot write a log there", path);
     struct weir_error cause;
-    bool filled = fill(context, fd, &cause), closed = close(fd) == 0;
-    if (filled && closed && place(draft, path, force))
+    bool filled = fill(context, fd, &cause);
+    bool ready = filled && (named || give_name(fd, draft));
+    if (close(fd) == 0 && ready && place(draft, path, force))
         return true;
     if (filled)
         weir_fail_errno(error, "%s: cannot write the log", path);

@@ -10,8 +10,14 @@
 bool weir_destination_choose(const char *wanted, const char *stem, bool force, char path[PATH_MAX],
                              struct weir_error *error);
 
-/* Has `fill` write a private draft, and renames that to `path`. Without `force`, a file that has
+/* Gives a fresh name for a draft of the log at `path`. */
+void weir_draft_name(const char *path, char draft[PATH_MAX]);
+
+/* Deletes a draft, if there is one. */
+void weir_draft_discard(const char *draft);
+
+/* Has `fill` write the private file `draft`, and renames that to `path`. Without `force`, a file that has
  * appeared there is kept, and `path` is changed to a name beside it. */
 typedef bool weir_log_filler(void *context, int fd, struct weir_error *error);
-bool weir_destination_publish(char path[PATH_MAX], bool force, weir_log_filler *fill, void *context,
+bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force, weir_log_filler *fill, void *context,
                               struct weir_error *error);

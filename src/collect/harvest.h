@@ -7,6 +7,7 @@
 #include "collect/store.h"
 #include "collect/sure.h"
 #include "collect/view.h"
+#include "log/wire.h"
 #include "log/writer.h"
 
 #define WEIR_NOBODY SIZE_MAX
@@ -100,10 +101,11 @@ struct weir_harvest {
     struct weir_index digested;
     WEIR_VECTOR(struct weir_event) events;
     WEIR_VECTOR(struct weir_share) shares;
-    WEIR_VECTOR(union weir_value) values;
+    struct weir_bytes values; /* of the shares, packed */
     WEIR_VECTOR(struct weir_warmth) heat;
     WEIR_VECTOR(struct weir_member) members; /* the processes, in order of starting */
     size_t unreadable;
+    bool raided; /* something deleted files from the job's folder */
     int32_t ranks; /* 0 without MPI */
     uint64_t end;
 };
@@ -120,6 +122,10 @@ void weir_harvest_processes(struct weir_harvest *harvest);
  * in `unmapped` those that are in no heat map yet. */
 void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
                        const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS]);
+
+/* The counters of a share, as its module has them. */
+void weir_share_values(const struct weir_harvest *harvest, const struct weir_share *share,
+                       union weir_value values[WEIR_MOST_COUNTERS]);
 
 /* Whether the process is known to have ended by exit. */
 bool weir_member_exited(const struct weir_member *member);

@@ -83,6 +83,17 @@ bool weir_folder_create(struct weir_folder *folder, const char *place, struct we
     return filled;
 }
 
+static bool stop(void *context, const char *name, int fd, bool live)
+{
+    (void)context, (void)name, (void)fd, (void)live;
+    return false;
+}
+
+static bool has_spools(const struct weir_folder *folder)
+{
+    return !weir_folder_visit(folder, stop, NULL);
+}
+
 static bool load(struct weir_folder *folder, struct weir_error *error)
 {
     struct weir_ledger *ledger = &folder->ledger;
@@ -94,6 +105,14 @@ static bool load(struct weir_folder *folder, struct weir_error *error)
     ledger->host[sizeof ledger->host - 1] = '\0';
     ledger->destination[sizeof ledger->destination - 1] = '\0';
     ledger->command[sizeof ledger->command - 1] = '\0';
+    ledger->progress.draft[sizeof ledger->progress.draft - 1] = '\0';
+    /* The command starts only once the ledger is whole. */
+    if (size >= 0 && size < (ssize_t)sizeof *ledger && !has_spools(folder) &&
+        (size == 0 || ledger->progress.pid == 0)) {
+        weir_fail(error, "%s: its job never started", folder->path);
+        errno = ENOENT;
+        return false;
+    }
     errno = EINVAL;
     if (size != sizeof *ledger || ledger->layout != WEIR_LAYOUT_ID ||
         ledger->ticks_per_second < WEIR_SLOWEST_CLOCK)
@@ -113,6 +132,11 @@ bool weir_folder_open(struct weir_folder *folder, const char *path, struct weir_
 void weir_folder_save_progress(const struct weir_folder *folder)
 {
     save(folder, 0, sizeof folder->ledger.progress);
+}
+
+bool weir_folder_has_ledger(const struct weir_folder *folder)
+{
+    return faccessat(folder->fd, WEIR_LEDGER_NAME, F_OK, 0) == 0;
 }
 
 static DIR *list(const struct weir_folder *folder)

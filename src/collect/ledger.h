@@ -14,10 +14,12 @@
 /* The part that changes while the job runs. */
 struct weir_progress {
     uint64_t last_seen; /* a tick at which the command was running, or had just ended */
+    uint64_t birth;     /* tells the command from a later process with its id */
     int32_t pid;
     int32_t ended, wait_status;
     struct weir_usage usage;
     struct weir_kernel_io kernel;
+    char draft[PATH_MAX]; /* what a collector that was killed may have left beside the log */
 };
 
 struct weir_ledger {
@@ -47,10 +49,13 @@ void weir_spool_places(const char *places[WEIR_SPOOL_PLACES]);
 /* Makes a private folder in `place`, holding the ledger, which the caller has filled in. */
 bool weir_folder_create(struct weir_folder *folder, const char *place, struct weir_error *error);
 
-/* Opens the folder of a job whose `weir run` is gone. errno is EWOULDBLOCK if it is not. */
+/* Opens the folder of a job whose `weir run` is gone. errno is EWOULDBLOCK if it is not, and
+ * ENOENT if the folder holds no job. */
 bool weir_folder_open(struct weir_folder *folder, const char *path, struct weir_error *error);
 
 void weir_folder_save_progress(const struct weir_folder *folder);
+
+bool weir_folder_has_ledger(const struct weir_folder *folder);
 
 /* Deletes the folder and all in it. */
 void weir_folder_remove(const struct weir_folder *folder);

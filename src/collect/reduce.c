@@ -71,10 +71,11 @@ static void sum_rank(struct weir_harvest *harvest, struct run rank, bool detaile
     for (struct run process = {0}; next_run(rank, PROCESS_LEVEL, &process);) {
         struct sum threads;
         threads.record.module = NULL;
-        for (const struct weir_share *share = process.first; share != process.end; share++)
-            add(&threads,
-                &(struct weir_record){&weir_modules[share->module], share->id, share->rank,
-                                      harvest->values.items + share->first_value});
+        for (const struct weir_share *share = process.first; share != process.end; share++) {
+            union weir_value values[WEIR_MOST_COUNTERS];
+            weir_share_values(harvest, share, values);
+            add(&threads, &(struct weir_record){&weir_modules[share->module], share->id, share->rank, values});
+        }
         if (detailed)
             weir_writer_add_detail(harvest->writer, (int64_t)process.first->process,
                                    &threads.record);

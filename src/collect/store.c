@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -92,6 +93,22 @@ struct reading {
     void *context;
 };
 
+/* A large spool is not copied, unless it may change while it is read. */
+static bool map_ended(const struct reading *reading, int fd, struct weir_spool *spool)
+{
+    struct stat info;
+    if (spool->live || fstat(fd, &info) != 0 || info.st_size <= LARGEST_PACKED)
+        return false;
+    spool->size = (size_t)info.st_size;
+    void *bytes = mmap(NULL, spool->size, PROT_READ, MAP_SHARED, fd, 0);
+    if (bytes == MAP_FAILED)
+        return false;
+    spool->bytes = bytes;
+    reading->take(reading->context, spool);
+    munmap(bytes, spool->size);
+    return true;
+}
+
 static bool read_loose(void *context, const char *name, int fd, bool live)
 {
     const struct reading *reading = context;
@@ -100,6 +117,8 @@ static bool read_loose(void *context, const char *name, int fd, bool live)
     const char *dash = weir_digits_read(name, &pid);
     weir_digits_read(*dash ? dash + 1 : dash, &spool.start);
     spool.pid = (int32_t)pid;
+    if (map_ended(reading, fd, &spool))
+        return true;
     char *bytes = read_file(fd, SIZE_MAX, &spool.size);
     if (!(spool.bytes = bytes))
         return false;

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -14,6 +15,38 @@
 #include <unistd.h>
 
 enum { WITNESS_PATIENCE_NANOSECONDS = 20000000 };
+
+static void do_nothing(int number)
+{
+    (void)number;
+}
+
+/* Unlike an order to ignore the signal, a handler does not outlast exec. */
+void weir_survive_failed_writes(void)
+{
+    const int numbers[] = {SIGPIPE, SIGXFSZ};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (signal(numbers[i], do_nothing) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+}
+
+uint64_t weir_birth_of(pid_t pid)
+{
+    enum { FIELDS_FROM_STATE_TO_START = 19 };
+    char path[sizeof "/proc/-2147483648/stat"], text[1024] = "";
+    sprintf(path, "/proc/%d/stat", pid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return 0;
+    (void)!read(fd, text, sizeof text - 1);
+    close(fd);
+    const char *field = strrchr(text, ')');
+    if (!field || strncmp(field, ") Z", 3) == 0)
+        return 0;
+    for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_START; i++)
+        field = strchr(field + 1, ' ');
+    return field ? strtoull(field, NULL, 10) : 0;
+}
 
 static _Noreturn void bear_witness(int socket)
 {
@@ -119,6 +152,15 @@ bool weir_child_wait(struct weir_child *child, long milliseconds)
     if (info.si_pid)
         reap(child);
     return info.si_pid;
+}
+
+bool weir_child_pause(long milliseconds)
+{
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    return sigtimedwait(&stops, NULL, &(struct timespec){.tv_nsec = milliseconds * 1000000}) < 0;
 }
 
 int weir_child_imitate(const struct weir_child *child)

@@ -92,7 +92,7 @@ static bool parse(enum weir_setting_kind kind, const char *text, uint64_t *numbe
     case WEIR_SETTING_SIZE:
         return parse_amount(word, sizes, number) && *number >= 1 << 20;
     case WEIR_SETTING_ALIGNMENT:
-        return parse_amount(word, sizes, number) && __builtin_popcountll(*number) == 1;
+        return !strchr(word, '.') && parse_amount(word, sizes, number) && __builtin_popcountll(*number) == 1;
     case WEIR_SETTING_SECONDS:
         return parse_amount(word, times, number);
     case WEIR_SETTING_FOLDERS:
