@@ -54,7 +54,8 @@ static enum outcome collect(struct weir_folder *folder, const struct weir_settin
     snprintf(stem, sizeof stem, "%.*s", length, program);
     const char *output = settings->output.text;
     bool force = settings->force.number != 0;
-    if (*output && !weir_destination_choose(output, stem, force || was_written(output), ledger->destination, error))
+    if (*output && !weir_destination_choose(output, stem, force || was_written(output),
+                                            ledger->destination, error))
         return FAILED;
     /* What the job was allowed to replace may have been replaced since, by a later job. */
     ledger->force = force && !was_written(ledger->destination);

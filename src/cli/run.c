@@ -3,6 +3,7 @@
 #include "cli/summary.h"
 #include "collect/collect.h"
 #include "collect/destination.h"
+#include "launch/allowance.h"
 #include "launch/calibrate.h"
 #include "launch/child.h"
 #include "launch/environment.h"
@@ -21,6 +22,7 @@ enum { PULSE = 250, BUSY_PULSE = 50, LINGER_STEP = 5 };
 struct run {
     char **words;
     struct weir_settings settings;
+    struct weir_allowance allowance;
     struct weir_clock clock;
     struct weir_folder folder;
     struct weir_child child;
@@ -83,16 +85,25 @@ static bool make_folder(struct run *run)
     return made;
 }
 
+/* Returns how long the spools may be left alone. */
+static long tend_spools(const struct run *run)
+{
+    bool busy = weir_store_tidy(&run->folder);
+    if (run->allowance.job)
+        weir_store_ration(&run->folder, run->allowance.job);
+    return busy || run->allowance.is_tight ? BUSY_PULSE : PULSE;
+}
+
 static void attend(struct run *run)
 {
     struct weir_progress *progress = &run->folder.ledger.progress;
     progress->pid = run->child.pid;
     progress->birth = weir_birth_of(run->child.pid);
-    for (long pulse = PULSE; !progress->ended;) {
+    for (long pulse = BUSY_PULSE; !progress->ended;) {
         weir_folder_save_progress(&run->folder);
         progress->ended = weir_child_wait(&run->child, pulse);
         progress->last_seen = weir_clock_read(&run->clock);
-        pulse = !progress->ended && weir_store_tidy(&run->folder) ? BUSY_PULSE : PULSE;
+        pulse = progress->ended ? 0 : tend_spools(run);
     }
     progress->wait_status = run->child.wait_status;
     progress->usage = run->child.usage;
@@ -172,6 +183,7 @@ static int run_main(int argc, char **argv)
         weir_fail_errno(&error, "%s", run.words[0]);
         return fail_to_start(&error, cause);
     }
+    run.allowance = weir_allowance_fit(&run.settings);
     bool joined = weir_environment_join(run.folder.path, &run.clock, &run.settings, &error);
     if (!joined || !weir_child_start(&run.child, run.words, &error)) {
         int cause = joined ? errno : 0;

@@ -150,9 +150,10 @@ bool weir_collect(struct weir_folder *folder, char path[PATH_MAX], struct weir_e
     weir_draft_discard(draft);
     weir_draft_name(path, draft);
     weir_folder_save_progress(folder);
-    bool published = weir_harvest_start(&harvest, ledger, error) &&
-                     weir_store_read(folder, weir_harvest_digest, &harvest, error) &&
-                     weir_destination_publish(path, draft, ledger->force, write_draft, &harvest, error);
+    bool published =
+        weir_harvest_start(&harvest, ledger, error) &&
+        weir_store_read(folder, weir_harvest_digest, &harvest, error) &&
+        weir_destination_publish(path, draft, ledger->force, write_draft, &harvest, error);
     weir_harvest_free(&harvest);
     if (published)
         weir_folder_remove(folder);

@@ -130,8 +130,8 @@ static bool place(const char *draft, char path[PATH_MAX], bool force)
     return rename_if_absent(draft, path);
 }
 
-bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force, weir_log_filler *fill, void *context,
-                              struct weir_error *error)
+bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force,
+                              weir_log_filler *fill, void *context, struct weir_error *error)
 {
     bool named;
     errno = EINVAL;

@@ -16,8 +16,8 @@ void weir_draft_name(const char *path, char draft[PATH_MAX]);
 /* Deletes a draft, if there is one. */
 void weir_draft_discard(const char *draft);
 
-/* Has `fill` write the private file `draft`, and renames that to `path`. Without `force`, a file that has
- * appeared there is kept, and `path` is changed to a name beside it. */
+/* Has `fill` write the private file `draft`, and renames that to `path`. Without `force`, a file
+ * that has appeared there is kept, and `path` is changed to a name beside it. */
 typedef bool weir_log_filler(void *context, int fd, struct weir_error *error);
-bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force, weir_log_filler *fill, void *context,
-                              struct weir_error *error);
+bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force,
+                              weir_log_filler *fill, void *context, struct weir_error *error);

@@ -105,7 +105,7 @@ struct weir_harvest {
     WEIR_VECTOR(struct weir_warmth) heat;
     WEIR_VECTOR(struct weir_member) members; /* the processes, in order of starting */
     size_t unreadable;
-    bool raided; /* something deleted files from the job's folder */
+    bool raided;   /* something deleted files from the job's folder */
     int32_t ranks; /* 0 without MPI */
     uint64_t end;
 };

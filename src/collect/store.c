@@ -88,6 +88,25 @@ bool weir_store_tidy(const struct weir_folder *folder)
     return packing.ended > 2 * LEFT_UNPACKED;
 }
 
+static bool add_size(void *sum, const char *name, int fd, bool live)
+{
+    (void)name, (void)live;
+    struct stat info;
+    *(uint64_t *)sum += fstat(fd, &info) == 0 ? (uint64_t)info.st_size : 0;
+    return true;
+}
+
+void weir_store_ration(const struct weir_folder *folder, uint64_t allowance)
+{
+    struct stat pack;
+    uint64_t used = fstatat(folder->fd, PACK_NAME, &pack, 0) == 0 ? (uint64_t)pack.st_size : 0;
+    weir_folder_visit(folder, add_size, &used);
+    if (used > allowance)
+        mknodat(folder->fd, WEIR_SPOOLS_FULL, S_IFREG | 0600, 0);
+    else
+        unlinkat(folder->fd, WEIR_SPOOLS_FULL, 0);
+}
+
 struct reading {
     weir_spool_taker *take;
     void *context;

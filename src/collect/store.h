@@ -7,6 +7,9 @@
 /* Packs the spools of ended processes, if there are many. Returns whether they are piling up. */
 bool weir_store_tidy(const struct weir_folder *folder);
 
+/* Tells the processes whether the spools together have outgrown this many bytes. */
+void weir_store_ration(const struct weir_folder *folder, uint64_t allowance);
+
 struct weir_spool {
     const char *bytes; /* aligned as by malloc */
     size_t size;

@@ -90,9 +90,10 @@ static bool parse(enum weir_setting_kind kind, const char *text, uint64_t *numbe
         *number = is_among(word, "1 YES TRUE ON ");
         return *number || is_among(word, "0 NO FALSE OFF ");
     case WEIR_SETTING_SIZE:
-        return parse_amount(word, sizes, number) && *number >= 1 << 20;
+        return parse_amount(word, sizes, number) && *number >= WEIR_LEAST_SIZE;
     case WEIR_SETTING_ALIGNMENT:
-        return !strchr(word, '.') && parse_amount(word, sizes, number) && __builtin_popcountll(*number) == 1;
+        return !strchr(word, '.') && parse_amount(word, sizes, number) &&
+               __builtin_popcountll(*number) == 1;
     case WEIR_SETTING_SECONDS:
         return parse_amount(word, times, number);
     case WEIR_SETTING_FOLDERS:
@@ -125,7 +126,7 @@ struct weir_setting_value *weir_setting_value(const struct weir_setting *setting
 bool weir_setting_parse(const struct weir_setting *setting, const char *text,
                         struct weir_settings *settings)
 {
-    struct weir_setting_value value = {.text = text};
+    struct weir_setting_value value = {.text = text, .given = text != setting->standard};
     if (strlen(text) >= WEIR_SETTING_LONGEST || !parse(setting->kind, text, &value.number))
         return false;
     *weir_setting_value(setting, settings) = value;

@@ -15,11 +15,12 @@ enum weir_setting_kind {
 
 enum weir_setting_scope { WEIR_SCOPE_COMMAND, WEIR_SCOPE_RUNTIME };
 
-enum { WEIR_SETTING_LONGEST = 4096, WEIR_VARIABLE_LONGEST = 32 };
+enum { WEIR_SETTING_LONGEST = 4096, WEIR_VARIABLE_LONGEST = 32, WEIR_LEAST_SIZE = 1 << 20 };
 
 struct weir_setting_value {
     const char *text;
     uint64_t number; /* 0 or 1, bytes, or milliseconds */
+    bool given;      /* it is not the default */
 };
 
 struct weir_settings {

@@ -14,6 +14,8 @@
 
 /* CYCLES:ORIGIN:TICKS_PER_SECOND:FOLDER, from weir run to every process of the job. */
 #define WEIR_JOB_VARIABLE "WEIR_JOB"
+/* While a file of this name is in the job's folder, spools grow only to keep totals. */
+#define WEIR_SPOOLS_FULL "full"
 #define WEIR_SPOOL_MAGIC "weirspl1"
 
 enum { WEIR_SPOOL_FOLDER_LONGEST = 1024, WEIR_SLOWEST_CLOCK = 1000 /* ticks a second */ };

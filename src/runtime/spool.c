@@ -115,6 +115,14 @@ static size_t ceiling_for(enum weir_need need, size_t whole)
     return whole > kept ? (whole - kept) / GRAIN * GRAIN : 0;
 }
 
+static bool is_job_full(void)
+{
+    static char mark[sizeof spool.path];
+    size_t folder = (size_t)(strrchr(spool.path, '/') + 1 - spool.path);
+    memcpy(mempcpy(mark, spool.path, folder), WEIR_SPOOLS_FULL, sizeof WEIR_SPOOLS_FULL);
+    return weir_syscall(SYS_faccessat, AT_FDCWD, mark, F_OK) == 0;
+}
+
 static bool grow(const struct weir_chunk *full, size_t block_size, enum weir_need need)
 {
     /* A refusal may pass, as when descriptors ran out, but asking costs system calls. */
@@ -127,7 +135,7 @@ static bool grow(const struct weir_chunk *full, size_t block_size, enum weir_nee
     bool grown = spool.chunk != full;
     size_t ceiling = ceiling_for(need, budget());
     size_t needed = round_up(block_size + RESERVE + WEIR_CACHE_LINE * 2UL, GRAIN);
-    if (!grown && spool.size + needed <= ceiling) {
+    if (!grown && spool.size + needed <= ceiling && (need == WEIR_NEED_TOTALS || !is_job_full())) {
         size_t usual = least(round_up(spool.size / 2, GRAIN), LARGEST_CHUNK);
         size_t ample = least(usual, ceiling - spool.size);
         grown = (ample > needed && add_chunk(ample) == 0) || add_chunk(needed) == 0;
