@@ -259,5 +259,6 @@ struct weir_thread {
     int64_t pipe_bytes[WEIR_DIRECTIONS], device_bytes[WEIR_DIRECTIONS], pipe_time;
     int64_t
         open_requests; /* asynchronous ones on files: those it submitted, less those it saw end */
+    uint64_t charged_until; /* the end of the latest call that submitted or waited for them */
     struct weir_heat heat;
 };

@@ -31,7 +31,9 @@ static enum weir_action action_of(const struct weir_aio *event, const struct aio
 /* A request is noted before the call, since a notification may come before the call returns. */
 static void submit(struct weir_thread *thread, struct weir_aio *event, const struct aiocb *block)
 {
-    struct weir_request request = {.offset = block->aio_offset > 0 ? block->aio_offset : 0,
+    struct weir_request request = {.target.offset = block->aio_offset > 0 ? block->aio_offset : 0,
+                                   .target.fd = block->aio_fildes,
+                                   .most = block->aio_nbytes,
                                    .addresses = (uintptr_t)block->aio_buf,
                                    .start = event->call.start,
                                    .action = action_of(event, block),
@@ -44,7 +46,7 @@ static void submit(struct weir_thread *thread, struct weir_aio *event, const str
         collect(thread, block, event->call.start);
     else if (weir_request_complete(thread, QUEUE, (uintptr_t)block, -1, event->call.start))
         thread->open_requests++;
-    request.name = weir_request_aim(thread, block->aio_fildes, request.action, &request.offset);
+    weir_side_aim(thread, request.action, 0, &request.target);
     event->for_files |= weir_request_submit(thread, QUEUE, (uintptr_t)block, &request);
 }
 

@@ -3,6 +3,7 @@
 #include "layers/async/aio.h"
 
 #include "base/hash.h"
+#include "layers/async/readable.h"
 #include "layers/posix/raw.h"
 
 #include <linux/aio_abi.h>
@@ -32,9 +33,15 @@ static long count_blocks(const struct weir_raw *event)
 {
     struct iocb *const *blocks = (void *)event->third;
     long count = 0;
-    while (!weir_is_wild(blocks) && count < event->second && count < MOST_AT_ONCE &&
-           !weir_is_wild(blocks[count]))
-        count++;
+    uintptr_t list_page = 0;
+    for (uintptr_t block_page = 0; count < event->second && count < MOST_AT_ONCE; count++) {
+        if (!weir_is_readable((void *)(event->third + count * sizeof(void *)), sizeof(void *),
+                              &list_page))
+            break;
+        block_page = block_page ? block_page : list_page;
+        if (!weir_is_readable(blocks[count], sizeof **blocks, &block_page))
+            break;
+    }
     return count;
 }
 
@@ -42,13 +49,15 @@ static bool submit(struct weir_thread *thread, const struct weir_raw *event, lon
 {
     const struct iocb *block = ((struct iocb *const *)event->third)[index];
     bool vector = block->aio_lio_opcode >= IOCB_CMD_PREADV;
-    struct weir_request request = {.offset = block->aio_offset > 0 ? block->aio_offset : 0,
+    struct weir_request request = {.target.offset = block->aio_offset > 0 ? block->aio_offset : 0,
+                                   .target.fd = (int)block->aio_fildes,
                                    .most = vector ? UINT64_MAX : block->aio_nbytes,
                                    .addresses = vector ? 0 : block->aio_buf,
                                    .start = event->call.start + (uint64_t)index,
                                    .action = action_of(block)};
-    request.name =
-        weir_request_aim(thread, (int)block->aio_fildes, request.action, &request.offset);
+    weir_side_aim(thread, request.action, (unsigned)block->aio_rw_flags, &request.target);
+    if (vector && request.target.cursor)
+        request.most = weir_request_vector_size(block->aio_buf, block->aio_nbytes);
     return weir_request_submit(thread, (uint64_t)event->first,
                                tag_of((uintptr_t)block, block->aio_data), &request);
 }
@@ -73,7 +82,9 @@ void weir_kernel_aio_end(struct weir_raw *event, intptr_t result)
     uint64_t queue = (uint64_t)event->first, now = event->call.end;
     for (long refused = result > 0 ? result : 0; refused < event->noted; refused++) {
         const struct iocb *block = ((struct iocb *const *)event->third)[refused];
-        weir_request_complete(thread, queue, tag_of((uintptr_t)block, block->aio_data), -1, now);
+        struct weir_request request;
+        weir_request_withdraw(thread, queue, tag_of((uintptr_t)block, block->aio_data),
+                              event->call.start + (uint64_t)refused, &request);
     }
     const struct io_event *ends = (void *)event->fourth;
     for (long i = 0; event->number != SYS_io_submit && i < result; i++)

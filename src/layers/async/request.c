@@ -1,148 +1,124 @@
-/* Keeps outstanding requests in buckets of reusable slots. Slots are claimed and never unlinked, so
- * any thread or signal handler may complete what another submitted, with no lock. */
+/* Works out which file and offset a request goes to, and counts it. */
 #include "layers/async/request.h"
 
-#include "base/syscall.h"
-#include "runtime/paths.h"
+#include "layers/async/readable.h"
 #include "runtime/table.h"
 
-enum { BUCKETS = 512, MOST_IN_A_BUCKET = 4096 };
-enum { FREE, CLAIMED, OUTSTANDING };
+#include <limits.h>
 
-struct slot {
-    struct weir_block block;
-    struct slot *next;
-    int state;
-    uint64_t key;
-    struct weir_request request;
-};
+/* The kernel moves less than this in one request. */
+#define LARGEST_TRANSFER ((uint64_t)INT_MAX)
 
-static uint64_t key_of(uint64_t queue, uint64_t tag)
+static bool is_file(const struct weir_name *name)
 {
-    return weir_hash_word(weir_hash_word(queue) + tag);
+    return name && !weir_name_is(name, WEIR_NAME_NOT_A_FILE);
 }
 
-static bool is_for_file(const struct weir_request *request)
+bool weir_request_is_for_file(const struct weir_request *request)
 {
-    return request->action == WEIR_ACTION_OPEN ||
-           (request->name && !weir_name_is(request->name, WEIR_NAME_NOT_A_FILE)) ||
-           (request->source && !weir_name_is(request->source, WEIR_NAME_NOT_A_FILE));
+    return is_file(request->target.name) || is_file(request->source.name) ||
+           (request->action == WEIR_ACTION_OPEN && !request->slot);
 }
 
-struct weir_name *weir_request_aim(struct weir_thread *thread, int fd, enum weir_action action,
-                                   int64_t *offset)
+void weir_side_aim(struct weir_thread *thread, enum weir_action action, unsigned flags,
+                   struct weir_side *side)
 {
     struct weir_name *name;
     struct weir_descriptor *descriptor =
-        action < WEIR_ACTION_OPEN ? weir_descriptor_get(thread, fd, &name) : NULL;
-    if (!descriptor || weir_name_is(name, WEIR_NAME_NOT_A_FILE))
-        return descriptor ? name : NULL;
-    if (*offset < 0)
+        action < WEIR_ACTION_OPEN ? weir_descriptor_get(thread, side->fd, &name) : NULL;
+    side->name = descriptor ? name : NULL;
+    if (!is_file(side->name) || action >= WEIR_ACTION_FSYNC)
+        return;
+    bool appends = action == WEIR_ACTION_WRITE && (descriptor->append || flags & RWF_APPEND);
+    if (side->offset < 0)
         weir_descriptor_share(descriptor);
-    if (action == WEIR_ACTION_WRITE && descriptor->append)
-        *offset = weir_posix_appended_at(fd, 0);
-    else if (*offset < 0)
-        *offset = weir_syscall(SYS_lseek, fd, 0, SEEK_CUR);
-    return name;
+    else if (!appends)
+        return;
+    side->offset = appends ? weir_posix_appended_at(side->fd, 0)
+                           : weir_syscall(SYS_lseek, side->fd, 0, SEEK_CUR);
+    /* A folded name stands for many files, so only the descriptor tells their ends apart. */
+    bool by_name = appends && !weir_name_is(name, WEIR_NAME_FOLDED);
+    uint64_t key = weir_hash_word((uintptr_t)name) + (by_name ? 0 : (uint64_t)side->fd + 1);
+    side->cursor = weir_handle_get(WEIR_HANDLE_REQUESTS, key, sizeof *side->cursor);
 }
 
-static struct slot *claim(struct slot **bucket)
+void weir_side_reserve(struct weir_side *side, enum weir_action action, uint64_t size)
 {
-    int length = 0;
-    struct slot *slot = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
-    for (; slot; slot = slot->next, length++)
-        if (slot->state == FREE && __sync_bool_compare_and_swap(&slot->state, FREE, CLAIMED))
-            return slot;
-    if (length >= MOST_IN_A_BUCKET || !(slot = weir_spool_take(sizeof *slot, WEIR_NEED_TOTALS)))
-        return NULL;
-    slot->state = CLAIMED;
-    do
-        slot->next = __atomic_load_n(bucket, __ATOMIC_RELAXED);
-    while (!__sync_bool_compare_and_swap(bucket, slot->next, slot));
-    return slot;
-}
-
-bool weir_request_submit(struct weir_thread *thread, uint64_t queue, uint64_t tag,
-                         const struct weir_request *request)
-{
-    uint64_t key = key_of(queue, tag);
-    struct slot **bucket = weir_handle_get(WEIR_HANDLE_REQUESTS, key % BUCKETS, sizeof(void *));
-    struct slot *slot = bucket ? claim(bucket) : NULL;
-    if (slot) {
-        slot->key = key;
-        slot->request = *request;
-        __atomic_store_n(&slot->state, OUTSTANDING, __ATOMIC_RELEASE);
+    struct weir_cursor *cursor = side->cursor;
+    if (!cursor)
+        return;
+    int64_t end = __atomic_load_n(&cursor->end, __ATOMIC_RELAXED);
+    if (__atomic_fetch_add(&cursor->outstanding, 1, __ATOMIC_RELAXED) && end > side->offset) {
+        int64_t limit = action == WEIR_ACTION_READ ? weir_posix_appended_at(side->fd, 0) : end;
+        side->offset = end < limit ? end : limit;
     }
-    thread->open_requests += is_for_file(request);
-    return is_for_file(request);
+    uint64_t moved = size <= LARGEST_TRANSFER ? size : 0;
+    __atomic_store_n(&cursor->end, (int64_t)((uint64_t)side->offset + moved), __ATOMIC_RELAXED);
+}
+
+void weir_side_release(const struct weir_side *side)
+{
+    if (side->cursor)
+        __atomic_sub_fetch(&side->cursor->outstanding, 1, __ATOMIC_RELAXED);
+}
+
+uint64_t weir_request_vector_size(uint64_t address, uint64_t count)
+{
+    const struct iovec *vector = (void *)address;
+    uintptr_t known = 0;
+    uint64_t size = 0;
+    if (count > IOV_MAX || !weir_is_readable(vector, count * sizeof *vector, &known))
+        return UINT64_MAX;
+    for (uint64_t i = 0; i < count; i++)
+        if (__builtin_add_overflow(size, vector[i].iov_len, &size))
+            return UINT64_MAX;
+    return size;
+}
+
+bool weir_request_is_doomed(const struct weir_thread *thread, const struct weir_request *request)
+{
+    const struct weir_side *side = &request->target;
+    if (request->action >= WEIR_ACTION_OPEN || side->fd < 0)
+        return false;
+    if (!side->name)
+        return true;
+    /* The descriptor may have been closed since, which tells nothing. */
+    long flags = weir_descriptor_peek_name(thread, side->fd) == side->name
+                     ? weir_syscall(SYS_fcntl, side->fd, F_GETFL)
+                     : -1;
+    return flags >= 0 && request->action < WEIR_ACTION_FSYNC &&
+           (flags & O_ACCMODE) == (request->action == WEIR_ACTION_READ ? O_WRONLY : O_RDONLY);
 }
 
 static void count_side(struct weir_thread *thread, const struct weir_request *request,
-                       struct weir_name *name, const struct weir_call *call,
+                       const struct weir_side *side, const struct weir_call *call,
                        struct weir_access access)
 {
-    if (!name)
+    if (!side->name)
         return;
-    access.offset = access.offset > 0 ? access.offset : 0;
-    weir_posix_count_background(thread, name, call, &access);
+    access.offset = side->offset > 0 ? side->offset : 0;
+    weir_posix_count_background(thread, side->name, call, &access);
     thread->kernel_excess[access.direction] -= request->metered ? 0 : access.size;
-}
-
-static void count_open(struct weir_thread *thread, int fd, const struct weir_call *call)
-{
-    struct weir_name *name = weir_descriptor_name(thread, fd);
-    if (name && !weir_name_is(name, WEIR_NAME_NOT_A_FILE))
-        weir_posix_count_open(thread, name, CELL_POSIX_OPENS, call);
 }
 
 void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
                         int64_t result, uint64_t now)
 {
     struct weir_call call = {.start = request->start < now ? request->start : now, .end = now};
+    struct weir_name *name = request->target.name;
     if (result < 0)
         return;
     if (request->action == WEIR_ACTION_OPEN) {
-        count_open(thread, (int)result, &call);
+        name = request->slot ? name : weir_descriptor_name(thread, (int)result);
+        if (is_file(name))
+            weir_posix_count_open(thread, name, CELL_POSIX_OPENS, &call);
     } else if (request->action < WEIR_ACTION_FSYNC) {
-        count_side(thread, request, request->source, &call,
-                   (struct weir_access){WEIR_READ, request->source_offset, result, 0});
-        count_side(
-            thread, request, request->name, &call,
-            (struct weir_access){request->action, request->offset, result, request->addresses});
-    } else if (is_for_file(request)) {
+        count_side(thread, request, &request->source, &call,
+                   (struct weir_access){WEIR_READ, 0, result, 0});
+        count_side(thread, request, &request->target, &call,
+                   (struct weir_access){request->action, 0, result, request->addresses});
+    } else if (is_file(name)) {
         int slot = request->action == WEIR_ACTION_FSYNC ? CELL_POSIX_FSYNCS : CELL_POSIX_FDSYNCS;
-        weir_posix_count_sync(thread, request->name, slot, &call);
+        weir_posix_count_sync(thread, name, slot, &call);
     }
-}
-
-/* Among requests with one tag, a result belongs to one that asked for just so much, or failing
- * that for more; and then to the oldest. */
-static bool fits_better(const struct weir_request *a, const struct weir_request *b, uint64_t result)
-{
-    int a_fit = (a->most == result) + (a->most >= result);
-    int b_fit = (b->most == result) + (b->most >= result);
-    return a_fit != b_fit ? a_fit > b_fit : a->start < b->start;
-}
-
-bool weir_request_complete(struct weir_thread *thread, uint64_t queue, uint64_t tag, int64_t result,
-                           uint64_t now)
-{
-    uint64_t key = key_of(queue, tag);
-    struct slot **bucket = weir_handle_find(WEIR_HANDLE_REQUESTS, key % BUCKETS), *best;
-    do {
-        best = NULL;
-        for (struct slot *slot = bucket ? __atomic_load_n(bucket, __ATOMIC_ACQUIRE) : NULL; slot;
-             slot = slot->next)
-            if (__atomic_load_n(&slot->state, __ATOMIC_ACQUIRE) == OUTSTANDING &&
-                slot->key == key &&
-                (!best || fits_better(&slot->request, &best->request, (uint64_t)result)))
-                best = slot;
-        if (!best)
-            return false;
-    } while (!__sync_bool_compare_and_swap(&best->state, OUTSTANDING, CLAIMED));
-    struct weir_request request = best->request;
-    __atomic_store_n(&best->state, FREE, __ATOMIC_RELEASE);
-    thread->open_requests -= is_for_file(&request);
-    weir_request_count(thread, &request, result, now);
-    return is_for_file(&request);
 }

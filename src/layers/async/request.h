@@ -11,36 +11,70 @@ enum weir_action {
     WEIR_ACTION_WRITE = WEIR_WRITE,
     WEIR_ACTION_FSYNC,
     WEIR_ACTION_FDSYNC,
-    WEIR_ACTION_OPEN,  /* its result is a descriptor */
+    WEIR_ACTION_OPEN,  /* its result is a descriptor, unless it opens into a slot */
     WEIR_ACTION_OTHER, /* noted only so that its result is not taken for another's */
 };
 
-struct weir_request {
-    struct weir_name *name;
-    struct weir_name *source; /* of a splice, which is otherwise a write */
-    int64_t offset, source_offset;
-    uint64_t most; /* the greatest result that it can have */
-    uintptr_t addresses;
-    uint64_t start;
-    uint8_t action;
-    bool metered; /* the kernel counts it in /proc/PID/io */
+/* Where the outstanding requests that append to a file, or use one position, will leave off. */
+struct weir_cursor {
+    int64_t end;
+    int outstanding;
 };
 
-/* The name that a request on a descriptor goes to, or NULL. Replaces an offset that means "at the
- * position", or that append mode overrides. */
-struct weir_name *weir_request_aim(struct weir_thread *thread, int fd, enum weir_action action,
-                                   int64_t *offset);
+/* A file that a request reads or writes. */
+struct weir_side {
+    struct weir_name *name;
+    struct weir_cursor *cursor; /* NULL if the request chose its own offset */
+    int64_t offset;
+    int fd; /* -1 for a registered file */
+};
+
+struct weir_request {
+    struct weir_side target;
+    struct weir_side source; /* of a splice, which is otherwise a write */
+    uint64_t most;           /* the greatest result that it can have */
+    uintptr_t addresses;
+    uint64_t start;
+    uint32_t slot; /* one more than the first of a ring's registered files that it replaces */
+    uint8_t action;
+    bool metered; /* the kernel counts it in /proc/PID/io */
+    bool silent;  /* it gives no result if it succeeds in full */
+};
+
+/* Names a side by its descriptor. Replaces an offset that means "at the position", or that append
+ * mode or the request's own RWF_ `flags` override. */
+void weir_side_aim(struct weir_thread *thread, enum weir_action action, unsigned flags,
+                   struct weir_side *side);
+
+/* Moves a side past the requests that are ahead of it, and holds its place until the release. */
+void weir_side_reserve(struct weir_side *side, enum weir_action action, uint64_t size);
+void weir_side_release(const struct weir_side *side);
+
+/* The bytes in an array of iovec; UINT64_MAX if the kernel would refuse it. */
+uint64_t weir_request_vector_size(uint64_t address, uint64_t count);
+
+bool weir_request_is_for_file(const struct weir_request *request);
+
+/* Whether the request's descriptor is not open, or not open for what it asks. */
+bool weir_request_is_doomed(const struct weir_thread *thread, const struct weir_request *request);
+
+/* Counts a request that is no longer outstanding. */
+void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
+                        int64_t result, uint64_t now);
 
 /* A queue is whatever gives results back, and the tag what it tells them apart by. Tags need not
  * differ. Both return whether the request is a file's. */
 bool weir_request_submit(struct weir_thread *thread, uint64_t queue, uint64_t tag,
-                         const struct weir_request *request);
+                         struct weir_request *request);
 bool weir_request_complete(struct weir_thread *thread, uint64_t queue, uint64_t tag, int64_t result,
                            uint64_t now);
 
-/* Counts a request that will give no result back. */
-void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
-                        int64_t result, uint64_t now);
+/* Remove, without counting it, the request that a result fits best, or the one with this start.
+ * Both return whether there was one. */
+bool weir_request_take(struct weir_thread *thread, uint64_t queue, uint64_t tag, int64_t result,
+                       struct weir_request *request);
+bool weir_request_withdraw(struct weir_thread *thread, uint64_t queue, uint64_t tag, uint64_t start,
+                           struct weir_request *request);
 
 /* Begins a call that submits or waits. Gives the thread, which the caller must leave, or NULL. */
 static inline struct weir_thread *weir_exchange_begin(struct weir_call *call)
@@ -51,19 +85,19 @@ static inline struct weir_thread *weir_exchange_begin(struct weir_call *call)
     return thread;
 }
 
-/* The call's time is I/O time if it dealt with a file's request. */
+/* The call's time is I/O time if it dealt with a file's request. liburing's functions call each
+ * other, so time that an inner call has charged is left out. A count of depth would not survive a
+ * longjmp out of a wait. */
 static inline void weir_exchange_leave(struct weir_thread *thread, const struct weir_call *call,
                                        bool for_files)
 {
-    if (for_files)
-        weir_call_occupy(thread, call, WEIR_WORK_DATA);
+    if (for_files && call->end > thread->charged_until) {
+        struct weir_call rest = *call;
+        rest.start = call->start > thread->charged_until ? call->start : thread->charged_until;
+        weir_call_occupy(thread, &rest, WEIR_WORK_DATA);
+        thread->charged_until = call->end;
+    }
     weir_thread_leave(thread);
-}
-
-/* The kernel would refuse such an address with EFAULT. */
-static inline bool weir_is_wild(const void *pointer)
-{
-    return (uintptr_t)pointer < 4096 || (intptr_t)pointer < 0;
 }
 
 #pragma GCC visibility pop

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 
 /* Newer than the oldest headers that Weir builds with; the same on every architecture. */
-enum { NUMBER_URING_SETUP = 425, NUMBER_CLOSE_RANGE = 436 };
+enum { NUMBER_URING_SETUP = 425, NUMBER_CLONE3 = 435, NUMBER_CLOSE_RANGE = 436 };
 
 static bool is_kernel_aio(long number)
 {
@@ -34,6 +34,13 @@ bool weir_raw_begin(struct weir_raw *event)
     case SYS_chdir:
     case SYS_fchdir:
         return true;
+#ifdef SYS_fork
+    case SYS_fork:
+#endif
+    case SYS_clone:
+    case NUMBER_CLONE3:
+        weir_process_share();
+        return false;
     case NUMBER_URING_SETUP:
         if (weir_thread_self())
             weir_ring_note_raw();
