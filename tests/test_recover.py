@@ -1,7 +1,10 @@
 """`weir recover`, and what a kill of `weir run` leaves behind."""
 
+import contextlib
+import fcntl
 import itertools
 import os
+import select
 import signal
 import time
 from pathlib import Path
@@ -21,8 +24,17 @@ def spools(in_empty_folder):
 
 
 def leave_dead_job(name, log):
-    script = f"echo data > {name}; kill -9 $PPID"
-    weir(*RUN, "-o", log, "--", "sh", "-c", script, status=-signal.SIGKILL)
+    script = f"echo data > {name}; echo $$ >&2; kill -9 $PPID"
+    done = weir(*RUN, "-o", log, "--", "sh", "-c", script, status=-signal.SIGKILL)
+    # The pipes close a moment before the processes are gone and their locks with them.
+    with contextlib.suppress(ProcessLookupError):
+        shell = os.pidfd_open(int(done.stderr))
+        select.select([shell], [], [], PATIENCE)
+        os.close(shell)
+    for folder in Path("spools").iterdir():
+        fd = os.open(folder, os.O_RDONLY)
+        fcntl.flock(fd, fcntl.LOCK_EX)
+        os.close(fd)
 
 
 def data_files(log):
@@ -108,7 +120,7 @@ def test_a_kill_at_any_moment_leaves_the_spool_or_the_log(disk):
             break
         assert process.returncode == -signal.SIGKILL
         left = bool(list(Path("spools").glob("*/ledger"))), bool(list(Path("logs").glob("sh-*")))
-        # The pipes close a moment before the dying processes let go of their locks.
+        # Recovery passes over the job until the last of its processes is gone.
         while os.listdir("spools"):
             age_folders()
             weir(*RECOVER)
@@ -124,7 +136,7 @@ def test_a_kill_at_any_moment_leaves_the_spool_or_the_log(disk):
 
 def test_a_log_folder_that_turns_read_only_keeps_the_spool():
     script = """mkdir logs; mount -t tmpfs none logs
-        "$@" -o logs/job.darshan -- sh -c 'echo data > one; mount -o remount,ro logs; exit 3'"""
+        "$@" -o logs/job.darshan -- sh -c 'echo data > one; mount -o remount,bind,ro logs; exit 3'"""
     done = with_own_mounts(script, "sh", WEIR, *RUN, status=3)
     assert "Read-only file system" in done.stderr
     weir("recover", "-o", "job.darshan", done.stderr.split()[-1])

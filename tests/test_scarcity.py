@@ -27,7 +27,7 @@ def test_a_limit_on_file_size_with_stderr_in_a_file(limit):
     [
         (["--", "sh", "-c", "exit 3"], 3),
         (["--spool", "absent", "--", "sh", "-c", "exit 3"], 3),
-        (["--", "no-such-program"], 127),
+        (["--", "./no-such-program"], 127),
         (["--memory", "junk", "--", "true"], 125),
     ],
 )
