@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-enum { LEAST_MARGIN = 128 };
+enum { LEAST_MARGIN = 128, APPENDS = 0x1000 /* glibc's flag for the "a" modes */ };
 
 bool weir_flow_begin_slowly(struct weir_flow *event, size_t needed)
 {
@@ -51,7 +51,10 @@ void weir_flow_end_slowly(struct weir_flow *event, int64_t bytes)
         int64_t end = weir_stream_advance(&event->grip, bytes);
         bool buffered = (intptr_t)weir_stream_cursor(event->file, event->direction) ==
                         (intptr_t)event->cursor + bytes;
-        if (timed && !buffered && stream->sharing != weir_process.sharing &&
+        /* Wherever a seek left an appending stream, its next buffer goes to the end of the file. */
+        bool jumped = event->file->_flags & APPENDS && event->direction == WEIR_WRITE &&
+                      event->cursor == event->file->_IO_write_base;
+        if (timed && (!buffered || jumped) && stream->sharing != weir_process.sharing &&
             event->form < WEIR_WIDE_CHARACTER) {
             weir_stream_locate(stream, event->file);
             end = stream->position;
