@@ -143,6 +143,20 @@ void weir_descriptors_forget(const struct weir_thread *thread, unsigned first, u
         weir_descriptor_forget(thread, (int)fd);
 }
 
+void weir_descriptors_recheck_append(const struct weir_thread *thread)
+{
+    for (int fd = 0; fd <= (int)highest; fd++) {
+        struct weir_descriptor *descriptor = weir_descriptor_peek(thread, fd);
+        struct weir_name *name = weir_descriptor_peek_name(thread, fd);
+        if (!name || weir_name_is(name, WEIR_NAME_NOT_A_FILE) ||
+            descriptor->sharing == weir_process.sharing)
+            continue;
+        long flags = weir_syscall(SYS_fcntl, fd, F_GETFL);
+        if (flags >= 0 && descriptor->append != !!(flags & O_APPEND))
+            descriptor->append = flags & O_APPEND;
+    }
+}
+
 /* Asking costs a system call, which matters only between tiny transfers. So in a tight burst
  * through one descriptor, where the tracked position has long been right, it is mostly trusted. */
 int64_t weir_descriptor_ask_position(struct weir_descriptor *descriptor, struct weir_name *name,

@@ -81,6 +81,9 @@ void weir_descriptor_duplicate(struct weir_thread *thread, int fd, int copy);
 void weir_descriptor_forget(const struct weir_thread *thread, int fd);
 void weir_descriptors_forget(const struct weir_thread *thread, unsigned first, unsigned last);
 
+/* Asks the kernel which of the shared descriptors are in append mode. */
+void weir_descriptors_recheck_append(const struct weir_thread *thread);
+
 /* From now on something else may move the descriptor's position. */
 WEIR_INLINE void weir_descriptor_share(struct weir_descriptor *descriptor)
 {

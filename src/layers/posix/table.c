@@ -64,12 +64,22 @@ bool weir_control_begin(struct weir_control *event)
            weir_posix_begin(&event->call, event->fd);
 }
 
+/* Append mode belongs to the open file, so it changes for every duplicate. */
+static void set_append(const struct weir_thread *thread, int fd, bool append)
+{
+    struct weir_descriptor *descriptor = weir_descriptor_peek(thread, fd);
+    struct weir_name *name = weir_descriptor_peek_name(thread, fd);
+    if (name && (descriptor->append == append || weir_name_is(name, WEIR_NAME_NOT_A_FILE)))
+        return;
+    if (name)
+        weir_descriptor_share(descriptor);
+    weir_descriptors_recheck_append(thread);
+}
+
 static void apply_control(struct weir_thread *thread, const struct weir_control *event, int result)
 {
-    struct weir_descriptor *descriptor = weir_descriptor_peek(thread, event->fd);
     if (event->command == F_SETFL) {
-        if (descriptor && (descriptor->append = event->argument & O_APPEND))
-            weir_descriptor_share(descriptor);
+        set_append(thread, event->fd, event->argument & O_APPEND);
         return;
     }
     struct weir_name *name = weir_descriptor_name(thread, event->fd);
