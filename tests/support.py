@@ -180,3 +180,9 @@ def profile(folder, *command, **options):
     log = folder / "job.darshan"
     weir("run", "-q", "-o", log, "--", *command, cwd=folder, **options)
     return Dump(log)
+
+
+def in_order(other, first):
+    """A prefix for a profiled command that preloads another library before or after Weir."""
+    libraries = f"{RUNTIME}:{other}" if first == "weir" else f"{other}:{RUNTIME}"
+    return ["env", f"LD_PRELOAD={libraries}"]

@@ -5,38 +5,28 @@ import sys
 
 import pytest
 
-from support import BUILD, WEIR, require, run, shared
+from support import BUILD, REPO, WEIR, require, run, shared
 
 pytestmark = pytest.mark.plain_build_only
 
-PROBES = [
-    "read-write",
-    "pread-pwrite",
-    "vectored-io",
-    "seek-and-sync",
-    "append-offsets",
-    "dup-shared-offset",
-    "stat-family",
-    "stdio-fread-fwrite",
-    "stdio-text-lines",
-    "stdio-fortified",
-    "threads-*",
-    "fork-counted-once",
-    "ends-by-*",
-    "twenty-thousand-files",
-    "mpi-posix-shared-file",
-    "mpiio-*",
-    "fortran-*",
-]
-# Open MPI 4 has no large-count calls.
-CANNOT_RUN = "skip mpiio-large-count [openmpi]"
+# Weir has no layer for these.
+OTHER_LAYERS = ("comm-", "shmem-", "hdf5", "h5py", "pnetcdf")
+# Open MPI 4 has no large-count calls, and Debian builds mpi4py for Open MPI alone.
+CANNOT_RUN = ("skip mpiio-large-count [openmpi]", "skip mpi4py-file-io [mpich]")
+
+PROBES = sorted(
+    path.stem
+    for path in REPO.parent.glob("shared/probes/cases/*")
+    if path.is_file() and path.suffix != ".h" and not path.stem.startswith(OTHER_LAYERS)
+)
 
 
-@pytest.mark.parametrize("pattern", PROBES)
-def test_probe(pattern):
+# Without the folder there is one test, which `shared` skips.
+@pytest.mark.parametrize("name", PROBES or ["absent"])
+def test_probe(name):
     weir = shlex.quote(str(WEIR))
     report = run(
-        *(sys.executable, shared("probes/check"), pattern),
+        *(sys.executable, shared("probes/check"), name),
         *("--run", f"{weir} run -q -o {{log}} --", "--dump", f"{weir} dump {{log}}"),
         *("--cache", BUILD / "test-probes", "--timeout", 120),
     ).stdout.splitlines()
