@@ -136,7 +136,7 @@ def test_a_kill_at_any_moment_leaves_the_spool_or_the_log(disk):
 
 def test_a_log_folder_that_turns_read_only_keeps_the_spool():
     script = """mkdir logs; mount -t tmpfs none logs
-        "$@" -o logs/job.darshan -- sh -c 'echo data > one; mount -o remount,bind,ro logs; exit 3'"""
+        "$@" -o logs -- sh -c 'echo data > one; mount -o remount,bind,ro logs; exit 3'"""
     done = with_own_mounts(script, "sh", WEIR, *RUN, status=3)
     assert "Read-only file system" in done.stderr
     weir("recover", "-o", "job.darshan", done.stderr.split()[-1])
