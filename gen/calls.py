@@ -26,6 +26,7 @@ class Call:
     hook: str  # empty if the begin hook does everything
     constants: dict[str, str]
     via: str
+    absent: str  # the result where no library defines the function, if not -1 with ENOSYS
     version: str = ""  # SYMBOL_VERSION, or @SYMBOL_VERSION for the default one
     machine: str = ""
 
@@ -101,15 +102,16 @@ def parse_calls(line: Line, context: Context) -> list[Call]:
     parameters = parse_parameters(line, parts[3])
     options = context.event_options | context.hook_options | parse_options(parts[4].split())
     via = options.pop("via", "")
+    absent = options.pop("absent", "")
     begins = options.pop("begin", "") != "none"
     versions = versions_of(options)
     roles = {parameter.role for parameter in parameters}
     constants = {key: value for key, value in options.items() if key not in roles}
     shape = (parts[1].strip(), parameters, parts[3].endswith("..."))
     calls = [
-        Call(name, *shape, context.event, begins, context.hook, constants, via, version, machine)
+        Call(name, *shape, context.event, begins, context.hook, constants, via, absent, *version)
         for name in expand(parts[2])
-        for version, machine in versions
+        for version in versions
     ]
     return [form for call in calls for form in with_widths(call)]
 

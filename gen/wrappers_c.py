@@ -74,6 +74,7 @@ def body(call: Call, by_name: dict[str, Call]) -> list[str]:
         *variadic_lines(call),
         f"{target.result} (*real)({parameter_list(target)}) =",
         f"    {real_function(call, target, by_name)};",
+        *[f"if ((void *)real == weir_real_missing) return {call.absent};"] * bool(call.absent),
         f"struct weir_{call.event} event = {{{event_fields(call)}}};",
         f"bool watched = {begin};" if call.hook else f"{begin};",
         f"{call.result} result = {forward}" if returns else forward,
@@ -98,7 +99,8 @@ def wrapper(call: Call, by_name: dict[str, Call]) -> str:
 
 def source(table: Table) -> str:
     by_name = {call.name: call for call in table.calls}
-    headers = [*(f'"{header}"' for header in [*table.headers, "runtime/symbols.h"]), "<stdarg.h>"]
+    headers = [*(f'"{header}"' for header in [*table.headers, "runtime/symbols.h"])]
+    headers += ["<errno.h>", "<stdarg.h>"]
     includes = "".join(f"#include {header}\n" for header in headers)
     return "\n".join([includes, *(wrapper(call, by_name) for call in table.calls)])
 

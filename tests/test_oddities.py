@@ -41,8 +41,9 @@ def test_a_child_without_a_spool_tells_the_log_and_not_descriptor_2(tmp_path):
     assert any("no spool" in each["UNSEEN_CAUSE"] for each in job.module("PROCESS"))
 
 
-def test_weir_stands_aside_in_a_sandbox_and_says_so(tmp_path):
-    job = oddity(tmp_path, "sandbox")
+@pytest.mark.parametrize("name", ["sandbox", "raw_sandbox"])
+def test_weir_stands_aside_in_a_sandbox_and_says_so(tmp_path, name):
+    job = oddity(tmp_path, name)
     assert job.file("POSIX", "f")["BYTES_WRITTEN"] == 10
     assert "KiB of writes by oddities: it entered a sandbox" in weir("summary", job.log).stdout
 

@@ -92,7 +92,7 @@ void *weir_symbol_first(const char *name)
     return find((struct search){.name = name, .object = _r_debug.r_map});
 }
 
-static long missing(void)
+long weir_real_missing(void)
 {
     errno = ENOSYS;
     return -1;
@@ -102,11 +102,11 @@ void *weir_real_resolve(enum weir_call_id id)
 {
     void *real = weir_symbol_next(weir_call_names[id].name, weir_call_names[id].version);
     __atomic_store_n(&weir_reals[id], real, __ATOMIC_RELAXED);
-    return real ? real : (void *)missing;
+    return real ? real : (void *)weir_real_missing;
 }
 
 void *weir_real_wide(enum weir_call_id id, enum weir_call_id classic, int64_t count)
 {
     void *real = weir_real(id);
-    return real == (void *)missing && count <= INT_MAX ? weir_real(classic) : real;
+    return real == (void *)weir_real_missing && count <= INT_MAX ? weir_real(classic) : real;
 }

@@ -11,6 +11,7 @@
 extern void *weir_reals[WEIR_CALLS];
 
 void *weir_real_resolve(enum weir_call_id id);
+long weir_real_missing(void);
 
 /* The next definition of a wrapped function. If there is none, one that fails with ENOSYS. */
 WEIR_INLINE void *weir_real(enum weir_call_id id)

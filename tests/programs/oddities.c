@@ -92,14 +92,25 @@ static void child_without_descriptors(void)
     reap();
 }
 
-static void sandbox(void)
+static void enter_sandbox(int by_prctl)
 {
     int fd = create("f");
     put(fd, 10);
-    CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT) == 0);
+    CHECK((by_prctl ? prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT)
+                    : syscall(SYS_seccomp, SECCOMP_SET_MODE_STRICT, 0, NULL)) == 0);
     for (int i = 0; i < 10; i++)
         put(fd, 8000);
     syscall(SYS_exit, 0);
+}
+
+static void sandbox(void)
+{
+    enter_sandbox(1);
+}
+
+static void raw_sandbox(void)
+{
+    enter_sandbox(0);
 }
 
 static void put_inline(FILE *stream)
@@ -154,7 +165,7 @@ int main(int argc, char **argv)
         CASE(null_streams),    CASE(wild_exec),           CASE(wide_buffer),
         CASE(fork_in_handler), CASE(child_without_spool), CASE(child_without_descriptors),
         CASE(sandbox),         CASE(inline_after_fork),   CASE(inline_after_dup2),
-        CASE(word_like_eof),   CASE(moved_directory),
+        CASE(word_like_eof),   CASE(moved_directory),     CASE(raw_sandbox),
     };
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0) {

@@ -6,6 +6,7 @@
 #include "layers/posix/table.h"
 #include "runtime/paths.h"
 
+#include <linux/seccomp.h>
 #include <sys/syscall.h>
 
 /* Newer than the oldest headers that Weir builds with; the same on every architecture. */
@@ -34,6 +35,8 @@ bool weir_raw_begin(struct weir_raw *event)
     case SYS_chdir:
     case SYS_fchdir:
         return true;
+    case SYS_seccomp:
+        return event->first == SECCOMP_SET_MODE_STRICT || event->first == SECCOMP_SET_MODE_FILTER;
 #ifdef SYS_fork
     case SYS_fork:
 #endif
@@ -54,6 +57,11 @@ void weir_posix_raw(struct weir_raw *event, intptr_t result)
 {
     if (is_kernel_aio(event->number)) {
         weir_kernel_aio_end(event, result);
+        return;
+    }
+    if (event->number == SYS_seccomp) {
+        if (result >= 0)
+            weir_process_stand_aside();
         return;
     }
     struct weir_thread *thread = result < 0 ? NULL : weir_thread_enter(event);
