@@ -35,6 +35,11 @@ def test_counts(tmp_path, name, module, path, counter, expected):
     assert oddity(tmp_path, name).file(module, path)[counter] == expected
 
 
+def test_msync_is_timed(tmp_path):
+    (record,) = oddity(tmp_path, "mapped_sync").named("POSIX", "<MAPPED_FILES>")
+    assert record["FSYNCS"] == 1
+
+
 def test_a_child_without_a_spool_tells_the_log_and_not_descriptor_2(tmp_path):
     job = oddity(tmp_path, "child_without_spool")
     assert (tmp_path / "f").stat().st_size == 10

@@ -111,7 +111,7 @@ def test_several_logs_are_each_summarised_or_named():
 def test_sync_has_a_name_of_its_own():
     record("sync")
     result = summary()
-    assert result["files"][0]["name"] == "<ALL FILE SYSTEMS>"
+    assert result["files"][0]["name"] == "<ALL_FILE_SYSTEMS>"
     assert not result["notes"]
 
 

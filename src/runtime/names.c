@@ -63,9 +63,9 @@ struct weir_name *weir_name_folded(struct weir_name *directory)
     return name ? name : weir_names.everything;
 }
 
-struct weir_name *weir_name_all_disks(void)
+struct weir_name *weir_name_label(const char *text)
 {
-    struct weir_name *name = get_special(NULL, "<ALL FILE SYSTEMS>", 0);
+    struct weir_name *name = get_special(NULL, text, 0);
     return name ? name : weir_names.everything;
 }
 

@@ -24,8 +24,8 @@ struct weir_name *weir_name_file(struct weir_name *directory, const char *leaf, 
 /* The name that stands for all files of a directory, or failing that of one above it. */
 struct weir_name *weir_name_folded(struct weir_name *directory);
 
-/* What sync is counted under. */
-struct weir_name *weir_name_all_disks(void);
+/* A name that is no path. */
+struct weir_name *weir_name_label(const char *text);
 
 /* The next name that can stand for this one, or NULL. */
 struct weir_name *weir_name_coarser(struct weir_name *name);

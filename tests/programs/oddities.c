@@ -6,6 +6,7 @@
 #include <mntent.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -152,6 +153,13 @@ static void moved_directory(void)
     put(openat(directory, "f", O_WRONLY | O_CREAT, 0600), 10);
 }
 
+static void mapped_sync(void)
+{
+    int fd = create("f");
+    put(fd, 4096);
+    CHECK(msync(mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, fd, 0), 4096, MS_SYNC) == 0);
+}
+
 int main(int argc, char **argv)
 {
 #define CASE(name)                                                                                 \
@@ -166,6 +174,7 @@ int main(int argc, char **argv)
         CASE(fork_in_handler), CASE(child_without_spool), CASE(child_without_descriptors),
         CASE(sandbox),         CASE(inline_after_fork),   CASE(inline_after_dup2),
         CASE(word_like_eof),   CASE(moved_directory),     CASE(raw_sandbox),
+        CASE(mapped_sync),
     };
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0) {

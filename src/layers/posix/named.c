@@ -102,10 +102,9 @@ void weir_posix_sync(struct weir_named *event, intptr_t result)
     struct weir_thread *thread = weir_named_end(event, result);
     if (!thread)
         return;
-    bool everywhere = event->fd == AT_FDCWD;
-    weir_posix_count_sync(thread,
-                          everywhere ? weir_name_all_disks() : weir_named_subject(thread, event),
-                          event->slot, &event->call);
+    weir_posix_count_sync(
+        thread, event->target ? weir_name_label(event->target) : weir_named_subject(thread, event),
+        event->slot, &event->call);
     weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
     weir_thread_leave(thread);
 }

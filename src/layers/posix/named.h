@@ -14,11 +14,11 @@ enum weir_failure { WEIR_FAILS_NEGATIVE, WEIR_FAILS_NULL, WEIR_FAILS_NONZERO, WE
 
 struct weir_named {
     struct weir_call call;
-    int fd;           /* the file, or the directory that `path` starts from */
-    int target_fd;    /* the same for `target` */
-    const char *path; /* NULL or empty if `fd` is the file */
-    const char *target;
-    DIR *listing; /* stands for `fd` */
+    int fd;             /* the file, or the directory that `path` starts from */
+    int target_fd;      /* the same for `target` */
+    const char *path;   /* NULL or empty if `fd` is the file */
+    const char *target; /* of a rename; or a label for a sync that names no file */
+    DIR *listing;       /* stands for `fd` */
     const void *info;
     struct weir_name *name; /* what `fd` led to before the call */
     int flags;
