@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gen.layouts import Layout, parse_layout, read_version2
 from gen.table import Line, expand, read_lines
-
-SIZE_CLASSES = "{0_100,100_1K,1K_10K,10K_100K,100K_1M,1M_4M,4M_10M,10M_100M,100M_1G,1G_PLUS}"
 
 # Unit -> the type that stores it.
 UNITS = {
@@ -33,15 +32,30 @@ class Row:
     description: str
 
     @property
-    def names(self) -> list[str]:
-        return expand(self.pattern.replace("$SIZES", SIZE_CLASSES))
+    def counters(self) -> list["Counter"]:
+        """Several units or rules repeat over the names, and each partner serves a run of them."""
+        names, units, rules, partners = map(
+            expand, (self.pattern, self.unit, self.rule, self.partner)
+        )
+        return [
+            Counter(
+                name,
+                units[place % len(units)],
+                rules[place % len(rules)],
+                partners[place * len(partners) // len(names)],
+                self.description,
+            )
+            for place, name in enumerate(names)
+        ]
 
 
 @dataclass(frozen=True)
 class Counter:
     name: str
-    row: Row
+    unit: str
+    rule: str
     partner: str
+    description: str
 
 
 @dataclass
@@ -51,8 +65,11 @@ class Module:
     slot: int
     version: int
     live: bool
+    shape: str
+    lists: list[str]
     description: str
     rows: list[Row] = field(default_factory=list)
+    layouts: list[Layout] = field(default_factory=list)
 
     @property
     def symbol(self) -> str:
@@ -60,18 +77,14 @@ class Module:
 
     @property
     def counters(self) -> list[Counter]:
-        return [
-            Counter(name, row, expand(row.partner)[place] if row.partner else "")
-            for row in self.rows
-            for place, name in enumerate(row.names)
-        ]
+        return [counter for row in self.rows for counter in row.counters]
 
 
 def parse_module(line: Line) -> Module:
     head, _, description = line.text.partition(" | ")
     _, name, *words = head.split()
     options = {key: value for key, _, value in (word.partition("=") for word in words)}
-    if unknown := set(options) - {"prefix", "slot", "version", "live"}:
+    if unknown := set(options) - {"prefix", "slot", "version", "live", "shape", "lists"}:
         raise line.error(f"unknown option {min(unknown)}")
     return Module(
         name,
@@ -79,6 +92,8 @@ def parse_module(line: Line) -> Module:
         int(options.get("slot", -1)),
         int(options.get("version", 0)),
         "live" in options,
+        options.get("shape", "plain"),
+        options["lists"].split(",") if "lists" in options else [],
         description,
     )
 
@@ -89,9 +104,9 @@ def parse_row(line: Line) -> Row:
         raise line.error("expected NAME UNIT RULE | DESCRIPTION")
     pattern, unit, merge = head.split()
     rule, _, partner = merge.partition("=")
-    if unit not in UNITS:
+    if set(expand(unit)) - set(UNITS):
         raise line.error(f"unknown unit {unit}")
-    if rule not in RULES:
+    if set(expand(rule)) - RULES:
         raise line.error(f"unknown merge rule {rule}")
     return Row(pattern, unit, rule, partner, description)
 
@@ -102,6 +117,8 @@ def read_module(path: Path) -> Module:
     for line in rest:
         if line.text.startswith("include "):
             module.rows += map(parse_row, read_lines(path.with_name(line.text.split()[1])))
+        elif line.text.startswith("layout "):
+            module.layouts.append(parse_layout(line, [each.name for each in module.counters]))
         else:
             module.rows.append(parse_row(line))
     return module
@@ -110,4 +127,9 @@ def read_module(path: Path) -> Module:
 def read_modules(folder: Path) -> list[Module]:
     """Return Darshan's modules by slot, then Weir's own by name."""
     modules = [read_module(path) for path in folder.glob("*.module")]
-    return sorted(modules, key=lambda module: (module.slot < 0, module.slot, module.name))
+    version2 = read_version2(folder / "version2.map")
+    for module in modules:
+        module.layouts += version2.get(module.name, [])
+    return sorted(
+        modules, key=lambda each: (each.slot < 0, each.slot, each.shape != "heading", each.name)
+    )

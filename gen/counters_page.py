@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from gen.counters import SIZE_CLASSES, Module, Row, read_modules
-from gen.table import expand
+from gen.counters import Module, Row, read_modules
+from gen.table import SIZE_CLASSES, expand
 
 TABLES = Path(__file__).resolve().parent.parent / "spec" / "counters"
 
@@ -22,7 +22,9 @@ is the [rule](../spec/counters/README.md) that merges threads, processes and ran
 
 
 def table_row(row: Row) -> str:
-    return f"| `{row.pattern}` | {row.unit} | {row.description} | {row.rule} |\n"
+    units, rules = (", ".join(dict.fromkeys(expand(text))) for text in (row.unit, row.rule))
+    pattern = row.pattern.replace(SIZE_CLASSES, "$SIZES")
+    return f"| `{pattern}` | {units} | {row.description} | {rules} |\n"
 
 
 def section(module: Module) -> str:

@@ -1,11 +1,12 @@
 """Writes the counter schema as C: index constants and the descriptor tables."""
 
 from gen.counters import LIVE_RULES, UNITS, Counter, Module
+from gen.layouts import Layout
 from gen.table import c_string
 
 
 def live_counters(module: Module) -> list[Counter]:
-    return [each for each in module.counters if module.live and each.row.rule in LIVE_RULES]
+    return [each for each in module.counters if module.live and each.rule in LIVE_RULES]
 
 
 def enum(names: list[str], tag: str = "") -> str:
@@ -23,6 +24,10 @@ def cell_sizes(modules: list[Module]) -> str:
     return f"#define WEIR_CELL_SIZES {{{', '.join(sizes)}}}\n"
 
 
+def size_of(layout: Layout) -> int:
+    return sum(field.size for field in layout.fields)
+
+
 def header(modules: list[Module]) -> str:
     ids = [f"WEIR_{module.symbol}" for module in modules]
     parts = ["#pragma once\n", enum([*ids, "WEIR_MODULES"], "weir_module_id")]
@@ -32,23 +37,43 @@ def header(modules: list[Module]) -> str:
         if module.live:
             slots = [f"CELL_{module.symbol}_{each.name}" for each in live_counters(module)]
             parts.append(enum([*slots, f"CELL_{module.symbol}_SLOTS"]))
-    most = max(len(module.counters) for module in modules)
-    return "\n".join([*parts, cell_sizes(modules), enum([f"WEIR_MOST_COUNTERS = {most}"])])
+    limits = {
+        "MOST_COUNTERS": max(len(module.counters) for module in modules),
+        "MOST_LIVE_COUNTERS": max(len(module.counters) for module in modules if module.live),
+        "MOST_LISTS": max(len(module.lists) for module in modules),
+        "LARGEST_LAYOUT": max(size_of(each) for module in modules for each in module.layouts),
+    }
+    constants = [enum([f"WEIR_{name} = {value}"]) for name, value in limits.items()]
+    return "\n".join([*parts, cell_sizes(modules), *constants])
 
 
 def counter_entry(module: Module, counter: Counter) -> str:
-    row = counter.row
-    live = module.live and row.rule in LIVE_RULES
+    live = module.live and counter.rule in LIVE_RULES
     fields = [
         f".name = {c_string(module.prefix + counter.name)}",
-        f".description = {c_string(row.description)}",
-        f".type = WEIR_TYPE_{UNITS[row.unit].upper()}",
-        f".unit = WEIR_UNIT_{row.unit.upper()}",
-        f".rule = WEIR_RULE_{row.rule.upper()}",
+        f".description = {c_string(counter.description)}",
+        f".type = WEIR_TYPE_{UNITS[counter.unit].upper()}",
+        f".unit = WEIR_UNIT_{counter.unit.upper()}",
+        f".rule = WEIR_RULE_{counter.rule.upper()}",
         f".partner = {f'{module.symbol}_{counter.partner}' if counter.partner else -1}",
         f".cell_slot = {f'CELL_{module.symbol}_{counter.name}' if live else -1}",
     ]
     return f"    {{{', '.join(fields)}}},\n"
+
+
+def layout_entry(module: Module, layout: Layout) -> str:
+    fields = "".join(
+        f"{{{f'{module.symbol}_{each.counter}' if each.counter else -1}, {each.size}, "
+        f"WEIR_FORM_{each.form}, {int(each.is_sign)}}}, "
+        for each in layout.fields
+    )
+    stored = [(each.counter, each.form) for each in layout.fields]
+    is_plain = stored == [(each.name, "WORD") for each in module.counters]
+    traits = " | ".join(f"WEIR_TRAIT_{trait.upper()}" for trait in layout.traits) or "0"
+    return (
+        f"    {{{layout.first}, {layout.last}, {size_of(layout)}, {traits}, {int(is_plain)},\n"
+        f"     (const struct weir_record_field[]){{{fields}{{0}}}}}},\n"
+    )
 
 
 def module_entry(module: Module) -> str:
@@ -60,6 +85,9 @@ def module_entry(module: Module) -> str:
         f".version = {module.version}",
         f".counter_count = {module.symbol}_COUNTERS",
         f".counters = {module.symbol.lower()}_counters",
+        f".shape = WEIR_SHAPE_{module.shape.upper()}",
+        f".lists = {{{', '.join(c_string(module.prefix + name) for name in module.lists) or 0}}}",
+        f".layouts = {module.symbol.lower()}_layouts",
     ]
     return f"    {{{', '.join(fields)}}},\n"
 
@@ -70,6 +98,9 @@ def source(modules: list[Module]) -> str:
         entries = "".join(counter_entry(module, counter) for counter in module.counters)
         name = f"{module.symbol.lower()}_counters"
         parts.append(f"static const struct weir_counter {name}[] = {{\n{entries}}};\n")
+        entries = "".join(layout_entry(module, layout) for layout in module.layouts)
+        name = f"{module.symbol.lower()}_layouts"
+        parts.append(f"static const struct weir_record_layout {name}[] = {{\n{entries}{{0}}}};\n")
     entries = "".join(map(module_entry, modules))
     parts.append(f"const struct weir_module weir_modules[WEIR_MODULES] = {{\n{entries}}};\n")
     return "\n".join(parts)

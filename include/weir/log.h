@@ -43,6 +43,7 @@ WEIR_API int64_t weir_log_job_id(const struct weir_log *log);
 WEIR_API int64_t weir_log_ranks(const struct weir_log *log);
 WEIR_API struct timespec weir_log_start(const struct weir_log *log);
 WEIR_API struct timespec weir_log_end(const struct weir_log *log);
+/* Unknown in the leftover log of a killed process, which has no end. */
 WEIR_API double weir_log_run_time(const struct weir_log *log);
 
 /* Lists are read by counting from 0 until the result is NULL. Mounts come longest path first. */
@@ -57,8 +58,8 @@ WEIR_API const char *weir_log_find_metadata(const struct weir_log *log, const ch
 WEIR_API const char *weir_log_find_name(const struct weir_log *log, uint64_t id);
 WEIR_API const struct weir_section *weir_log_find_section(const struct weir_log *log,
                                                           const char *module_name);
-/* The first mount whose path begins the name, or else an index past the last. */
-WEIR_API size_t weir_log_find_mount(const struct weir_log *log, const char *name);
+/* The mount of a record, or else an index past the last. */
+WEIR_API size_t weir_log_find_mount(const struct weir_log *log, uint64_t id);
 
 /* The name of a section in a slot that no Darshan module is known to use. */
 #define WEIR_UNKNOWN_MODULE "<UNKNOWN>"
@@ -73,6 +74,11 @@ WEIR_API uint64_t weir_section_size(const struct weir_section *section);
 /* Whether the profiler ran out of memory and dropped records. */
 WEIR_API bool weir_section_is_partial(const struct weir_section *section);
 
+/* Whether it is one record that heads the next section, and shares that one's region and size. */
+WEIR_API bool weir_section_is_heading(const struct weir_section *section);
+/* Whether its rows have events. */
+WEIR_API bool weir_section_is_trace(const struct weir_section *section);
+
 /* Counters are numbered from 0 to the count. Names have their prefix: "POSIX_READS". */
 WEIR_API int weir_counter_count(const struct weir_module *module);
 WEIR_API const char *weir_counter_prefix(const struct weir_module *module);
@@ -83,6 +89,9 @@ WEIR_API enum weir_type weir_counter_type(const struct weir_module *module, int 
 WEIR_API enum weir_unit weir_counter_unit(const struct weir_module *module, int counter);
 WEIR_API enum weir_rule weir_counter_rule(const struct weir_module *module, int counter);
 WEIR_API int weir_counter_partner(const struct weir_module *module, int counter); /* or -1 */
+
+/* Some rows also have lists of integers. This names them from 0, until it gives NULL. */
+WEIR_API const char *weir_list_name(const struct weir_module *module, int list);
 
 enum weir_rows {
     WEIR_RECORDS,
@@ -110,7 +119,20 @@ WEIR_API int64_t weir_cursor_rank(const struct weir_cursor *cursor); /* or WEIR_
 WEIR_API int64_t weir_cursor_process(const struct weir_cursor *cursor);
 /* One for each counter. What the log does not know is -1, empty text, or 0 for an id. */
 WEIR_API const union weir_value *weir_cursor_values(const struct weir_cursor *cursor);
-/* Bytes in each bin of a heat map. Other rows have no bins. */
-WEIR_API size_t weir_cursor_bin_count(const struct weir_cursor *cursor);
-WEIR_API const int64_t *weir_cursor_bins(const struct weir_cursor *cursor,
-                                         enum weir_direction direction);
+/* One of the row's lists, as weir_list_name numbers them. A heat map's are those of the directions.
+ */
+WEIR_API const int64_t *weir_cursor_list(const struct weir_cursor *cursor, int list,
+                                         size_t *length);
+
+/* A read or write in a trace. Times are seconds since the job began. */
+struct weir_trace_event {
+    int64_t offset, length;
+    double start, end;
+    int64_t thread;
+    enum weir_direction direction;
+};
+
+/* Streams the events of a trace's row: its writes, then its reads. `count` goes in as the room in
+ * `events` and comes back as how many were read, which is 0 only at their end. */
+WEIR_API bool weir_cursor_events(struct weir_cursor *cursor, struct weir_trace_event *events,
+                                 size_t *count, struct weir_error *error);

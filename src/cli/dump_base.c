@@ -46,7 +46,7 @@ static void set_tail(struct lines *lines, uint64_t id)
     if (tail->count && lines->tail_id == id)
         return;
     const char *name = weir_log_find_name(log, id);
-    size_t mount = name ? weir_log_find_mount(log, name) : SIZE_MAX;
+    size_t mount = weir_log_find_mount(log, id);
     lines->tail_id = id;
     tail->count = 0;
     put_column(tail, name, "(null)");
@@ -93,8 +93,9 @@ static bool print_bins(struct lines *lines, const struct weir_cursor *row,
                        enum weir_direction direction, const char *stem)
 {
     const struct column column = integer_column(stem);
-    const int64_t *bins = weir_cursor_bins(row, direction);
-    for (size_t i = 0, count = weir_cursor_bin_count(row); i < count; i++) {
+    size_t count;
+    const int64_t *bins = weir_cursor_list(row, direction, &count);
+    for (size_t i = 0; i < count; i++) {
         begin_line(lines, column.name, column.length);
         weir_text_put_unsigned(&lines->dump->out, i);
         if (!end_line(lines, &column, (union weir_value){.integer = bins[i]}))

@@ -14,6 +14,11 @@ const char *weir_counter_prefix(const struct weir_module *module)
     return module->prefix;
 }
 
+const char *weir_list_name(const struct weir_module *module, int list)
+{
+    return list < WEIR_MOST_LISTS ? module->lists[list] : NULL;
+}
+
 int weir_counter_find(const struct weir_module *module, const char *name)
 {
     size_t prefix = strlen(module->prefix);

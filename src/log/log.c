@@ -1,12 +1,43 @@
-/* Opening and closing a log, and the facts about its job and sections. */
+/* Opening and closing a log, and the facts about its job. */
+#include "log/layout.h"
 #include "log/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_memory(const struct weir_log *log, struct weir_error *error)
+bool weir_log_find_order(struct weir_log *log, const void *start)
 {
-    return !log->texts.failed || weir_source_no_memory(&log->source, error);
+    const char *magic = (const char *)start + offsetof(struct weir_darshan_header, magic);
+    log->is_swapped = weir_word_at(magic, true) == WEIR_DARSHAN_MAGIC;
+    return weir_word_at(magic, log->is_swapped) == WEIR_DARSHAN_MAGIC;
+}
+
+bool weir_log_add_section(struct weir_log *log, struct weir_section section,
+                          struct weir_error *error)
+{
+    struct weir_section *place = weir_vector_add(&log->sections, 1);
+    if (!place)
+        return weir_source_no_memory(&log->source, error);
+    *place = section;
+    place->log = log;
+    return true;
+}
+
+/* Whatever is not a Darshan 3 log is tried as a 2.x one, which words the refusal. */
+static bool read_darshan(struct weir_log *log, struct weir_error *error)
+{
+    char start[16] = {0};
+    size_t size = log->source.size < sizeof start ? log->source.size : sizeof start;
+    if (!size)
+        return weir_fail(error, "%s: the file is empty", log->source.path);
+    if (!weir_source_read(&log->source, 0, size, start, error))
+        return false;
+    if (start[0] != '2' && weir_log_find_order(log, start))
+        return weir_darshan_read(log, error);
+    log->compression = memcmp(start, "\x1f\x8b", 2) == 0 ? WEIR_GZIP
+                       : memcmp(start, "BZh", 3) == 0    ? WEIR_BZIP2
+                                                         : WEIR_UNCOMPRESSED;
+    return weir_version2_read(log, error);
 }
 
 static bool read_log(struct weir_log *log, struct weir_error *error)
@@ -14,15 +45,16 @@ static bool read_log(struct weir_log *log, struct weir_error *error)
     log->trailer.source = &log->source;
     /* Offset 0 is empty text, which is what a name is until it is set. */
     weir_log_keep(log, "", 0);
-    if (!has_memory(log, error) || !weir_darshan_read(log, error) || !has_memory(log, error))
+    if (!weir_log_check_texts(log, error) || !read_darshan(log, error) ||
+        !weir_log_check_texts(log, error))
         return false;
-    if (weir_log_find_metadata(log, WEIR_TRAILER_KEY))
+    if (log->edition && weir_log_find_metadata(log, WEIR_TRAILER_KEY))
         log->trailer_state =
             log->darshan_length < log->source.size ? WEIR_TRAILER_PRESENT : WEIR_TRAILER_LOST;
     if (log->trailer_state == WEIR_TRAILER_PRESENT && !weir_trailer_read(log, error))
         return false;
     weir_log_sort_mounts(log);
-    return has_memory(log, error);
+    return weir_log_check_texts(log, error);
 }
 
 struct weir_log *weir_log_open(const char *path, struct weir_error *error)
@@ -47,6 +79,7 @@ void weir_log_close(struct weir_log *log)
     free(log->metadata.items);
     free(log->mounts.items);
     free(log->names.items);
+    free(log->name_mounts.items);
     free(log->sections.items);
     free(log);
 }
@@ -73,17 +106,17 @@ const char *weir_log_version(const struct weir_log *log)
 
 const char *weir_log_compression(const struct weir_log *log)
 {
-    return log->compression;
+    return weir_compression_name(log->compression);
 }
 
 uint64_t weir_log_job_size(const struct weir_log *log)
 {
-    return log->job_size;
+    return log->job.length;
 }
 
 uint64_t weir_log_names_size(const struct weir_log *log)
 {
-    return log->names_size;
+    return log->name_table.length;
 }
 
 int64_t weir_log_uid(const struct weir_log *log)
@@ -113,50 +146,10 @@ struct timespec weir_log_end(const struct weir_log *log)
 
 double weir_log_run_time(const struct weir_log *log)
 {
-    return (double)(log->end.tv_sec - log->start.tv_sec) +
+    if (log->end.tv_sec == 0)
+        return WEIR_UNKNOWN;
+    /* With whole seconds, the first and the last both count. */
+    bool is_coarse = !log->edition || !log->edition->is_wide;
+    return (double)(log->end.tv_sec - log->start.tv_sec + is_coarse) +
            (double)(log->end.tv_nsec - log->start.tv_nsec) / 1e9;
-}
-
-const struct weir_section *weir_log_section(const struct weir_log *log, size_t index)
-{
-    return index < log->sections.count ? &log->sections.items[index] : NULL;
-}
-
-const struct weir_section *weir_log_find_section(const struct weir_log *log,
-                                                 const char *module_name)
-{
-    for (size_t i = 0; i < log->sections.count; i++)
-        if (strcmp(log->sections.items[i].name, module_name) == 0)
-            return &log->sections.items[i];
-    return NULL;
-}
-
-const char *weir_section_name(const struct weir_section *section)
-{
-    return section->name;
-}
-
-const struct weir_module *weir_section_module(const struct weir_section *section)
-{
-    return section->module;
-}
-
-int weir_section_slot(const struct weir_section *section)
-{
-    return section->slot;
-}
-
-uint32_t weir_section_version(const struct weir_section *section)
-{
-    return section->version;
-}
-
-uint64_t weir_section_size(const struct weir_section *section)
-{
-    return section->extent.length;
-}
-
-bool weir_section_is_partial(const struct weir_section *section)
-{
-    return section->is_partial;
 }

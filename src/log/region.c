@@ -1,38 +1,37 @@
-/* Inflates a region: any number of zlib streams, end to end. This takes zlib, since libdeflate
- * would need room for a whole stream, whose raw size a log does not state. */
+/* Reads a region: any number of compressed streams, end to end. */
 #include "log/region.h"
-
-#include "weir/format.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
+
+/* Past this size, a region that expands more than real records do is refused as a bomb. */
+enum { FREE_SIZE = 128 << 20, MOST_ZLIB_RATIO = 600, MOST_BZIP2_RATIO = 20000 };
 
 struct weir_region {
     const struct weir_source *source;
     struct weir_extent unread;
+    uint64_t stored_size, raw_size; /* so far */
     char part[64];
-    z_stream zlib;
-    bool within_stream;
+    struct weir_codec codec;
     size_t taken, filled; /* of `raw` */
     uint8_t stored[32 << 10], raw[128 << 10];
 };
 
 struct weir_region *weir_region_open(const struct weir_source *source, struct weir_extent extent,
-                                     const char *part, struct weir_error *error)
+                                     enum weir_compression compression, const char *part,
+                                     struct weir_error *error)
 {
     /* The buffers are left untouched, so that a small log costs few pages. */
     struct weir_region *region = malloc(sizeof *region);
-    if (region)
-        memset(region, 0, offsetof(struct weir_region, stored));
-    if (!region || inflateInit(&region->zlib) != Z_OK) {
-        free(region);
+    if (!region) {
         weir_source_no_memory(source, error);
         return NULL;
     }
+    memset(region, 0, offsetof(struct weir_region, stored));
     region->source = source;
     region->unread = extent;
+    region->codec.kind = compression;
     snprintf(region->part, sizeof region->part, "%s", part);
     return region;
 }
@@ -40,11 +39,12 @@ struct weir_region *weir_region_open(const struct weir_source *source, struct we
 void weir_region_close(struct weir_region *region)
 {
     if (region)
-        inflateEnd(&region->zlib);
+        weir_codec_end(&region->codec);
     free(region);
 }
 
-static bool damaged(const struct weir_region *region, const char *cause, struct weir_error *error)
+bool weir_region_damaged(const struct weir_region *region, const char *cause,
+                         struct weir_error *error)
 {
     return weir_source_damaged(region->source, region->part, cause, error);
 }
@@ -53,33 +53,43 @@ static bool feed(struct weir_region *region, struct weir_error *error)
 {
     struct weir_extent *unread = &region->unread;
     size_t size = unread->length < sizeof region->stored ? unread->length : sizeof region->stored;
-    region->zlib.next_in = region->stored;
-    region->zlib.avail_in = (uInt)size;
+    region->codec.next = region->stored;
+    region->codec.left = size;
+    region->stored_size += size;
     *unread = (struct weir_extent){unread->offset + size, unread->length - size};
     return weir_source_read(region->source, unread->offset - size, size, region->stored, error);
+}
+
+static bool check_growth(const struct weir_region *region, struct weir_error *error)
+{
+    int ratio = region->codec.kind == WEIR_BZIP2 ? MOST_BZIP2_RATIO : MOST_ZLIB_RATIO;
+    return region->raw_size <= FREE_SIZE ||
+           region->raw_size / (uint64_t)ratio <= region->stored_size - region->codec.left ||
+           weir_fail(error, "%s: %s expands beyond the limit of %d times its stored size",
+                     region->source->path, region->part, ratio);
 }
 
 /* Leaves `raw` empty only at the end of the region. */
 static bool fill(struct weir_region *region, struct weir_error *error)
 {
-    z_stream *zlib = &region->zlib;
+    struct weir_codec *codec = &region->codec;
     while (region->taken == region->filled) {
-        if (zlib->avail_in == 0 && !feed(region, error))
+        if (codec->left == 0 && !feed(region, error))
             return false;
-        if (zlib->avail_in == 0)
-            return !region->within_stream || damaged(region, "its stream is cut short", error);
-        zlib->next_out = region->raw;
-        zlib->avail_out = sizeof region->raw;
-        int status = inflate(zlib, Z_NO_FLUSH);
-        if (status == Z_MEM_ERROR)
-            return weir_source_no_memory(region->source, error);
-        if (status != Z_OK && status != Z_STREAM_END)
-            return damaged(region, zlib->msg ? zlib->msg : "not a zlib stream", error);
+        bool is_last = codec->left == 0;
+        if (is_last && !codec->within_stream)
+            return true;
+        size_t size = sizeof region->raw;
+        const char *cause = weir_codec_step(codec, region->raw, &size);
+        if (!cause && is_last && size == 0 && codec->within_stream)
+            cause = "its stream is cut short";
+        if (cause)
+            return weir_region_damaged(region, cause, error);
         region->taken = 0;
-        region->filled = sizeof region->raw - zlib->avail_out;
-        region->within_stream = status == Z_OK;
-        if (status == Z_STREAM_END)
-            inflateReset(zlib);
+        region->filled = size;
+        region->raw_size += size;
+        if (!check_growth(region, error))
+            return false;
     }
     return true;
 }
@@ -91,9 +101,10 @@ bool weir_region_read(struct weir_region *region, size_t size, void *out, struct
             return false;
         size_t ready = region->filled - region->taken;
         if (ready == 0)
-            return damaged(region, "its last record is cut short", error);
+            return weir_region_damaged(region, "its last record is cut short", error);
         size_t length = ready < size - done ? ready : size - done;
-        memcpy((char *)out + done, region->raw + region->taken, length);
+        if (out)
+            memcpy((char *)out + done, region->raw + region->taken, length);
         region->taken += length;
         done += length;
     }
@@ -110,28 +121,29 @@ enum weir_step weir_region_next(struct weir_region *region, size_t size, void *o
     return weir_region_read(region, size, out, error) ? WEIR_STEP_ROW : WEIR_STEP_FAILED;
 }
 
-static bool drain(struct weir_region *region, size_t limit, struct weir_bytes *out,
-                  struct weir_error *error)
+bool weir_region_take(struct weir_region *region, size_t most, bool to_nul, struct weir_bytes *out,
+                      struct weir_error *error)
 {
-    for (size_t total = 0; fill(region, error); region->taken = region->filled) {
-        size_t ready = region->filled - region->taken;
-        if (ready == 0)
-            return true;
-        if ((total += ready) > limit)
-            return weir_fail(error, "%s: %s is larger than the limit of %s", region->source->path,
-                             region->part, weir_format_bytes((double)limit).text);
-        weir_bytes_put(out, region->raw, ready);
-        if (out->failed)
-            return weir_source_no_memory(region->source, error);
+    while (most) {
+        if (!fill(region, error))
+            return false;
+        const uint8_t *start = region->raw + region->taken;
+        size_t ready = region->filled - region->taken, length = ready < most ? ready : most;
+        const uint8_t *nul = to_nul ? memchr(start, '\0', length) : NULL;
+        length = nul ? (size_t)(nul - start) + 1 : length;
+        most = nul || !length ? 0 : most - length;
+        weir_bytes_put(out, start, length);
+        region->taken += length;
     }
-    return false;
+    return !out->failed || weir_source_no_memory(region->source, error);
 }
 
-bool weir_region_load(const struct weir_source *source, struct weir_extent extent, const char *part,
-                      size_t limit, struct weir_bytes *out, struct weir_error *error)
+bool weir_region_finish(struct weir_region *region, struct weir_error *error)
 {
-    struct weir_region *region = weir_region_open(source, extent, part, error);
-    bool loaded = region && drain(region, limit, out, error);
-    weir_region_close(region);
-    return loaded;
+    do {
+        region->taken = region->filled;
+        if (!fill(region, error))
+            return false;
+    } while (region->taken != region->filled);
+    return true;
 }

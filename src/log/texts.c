@@ -57,6 +57,24 @@ size_t *weir_log_name_place(struct weir_log *log, uint64_t id)
     return place;
 }
 
+bool weir_log_check_texts(const struct weir_log *log, struct weir_error *error)
+{
+    size_t pairs = log->mounts.count + log->metadata.count + log->names.count;
+    if (log->texts.count + pairs * sizeof(struct weir_pair) > WEIR_LARGEST_TEXTS)
+        return weir_fail(error, "%s: its names are larger than the limit of 1 GiB",
+                         log->source.path);
+    return !log->texts.failed || weir_source_no_memory(&log->source, error);
+}
+
+bool weir_log_offer_name(struct weir_log *log, uint64_t id, const char *name,
+                         struct weir_error *error)
+{
+    size_t *place = weir_log_name_place(log, id);
+    if (place && !*place && *name)
+        *place = weir_log_keep(log, name, strlen(name));
+    return weir_log_check_texts(log, error);
+}
+
 static int longest_first(const void *left, const void *right)
 {
     const struct weir_pair *a = left, *b = right;
@@ -110,12 +128,16 @@ const char *weir_log_find_name(const struct weir_log *log, uint64_t id)
     return number == WEIR_ABSENT ? NULL : text_at(log, log->names.items[number]);
 }
 
-size_t weir_log_find_mount(const struct weir_log *log, const char *name)
+size_t weir_log_find_mount(const struct weir_log *log, uint64_t id)
 {
-    size_t index = 0;
+    size_t number = weir_index_find(&log->ids, id), index = 0;
+    if (number == WEIR_ABSENT)
+        return log->mounts.count;
+    const char *name = text_at(log, log->names.items[number]);
     for (; index < log->mounts.count; index++) {
         const struct weir_pair *mount = &log->mounts.items[index];
-        if (strncmp(name, text_at(log, mount->key), mount->key_length) == 0)
+        if (log->edition ? strncmp(name, text_at(log, mount->key), mount->key_length) == 0
+                         : mount->key == log->name_mounts.items[number])
             break;
     }
     return index;

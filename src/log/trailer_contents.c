@@ -35,11 +35,8 @@ static bool take_table(struct weir_log *log, int table, take_row *take, struct w
     union weir_value row[2];
     while (reader && (step = weir_table_reader_next(reader, row, error)) == WEIR_STEP_ROW) {
         take(log, row);
-        size_t pairs = log->mounts.count + log->metadata.count + log->names.count;
-        if (log->texts.count + pairs * sizeof(struct weir_pair) > WEIR_LARGEST_TEXTS) {
-            weir_fail(error, "%s: its names are larger than the limit of 1 GiB", log->source.path);
+        if (!weir_log_check_texts(log, error))
             break;
-        }
     }
     weir_table_reader_close(reader);
     return step == WEIR_STEP_END;
@@ -52,18 +49,14 @@ static bool add_section(struct weir_log *log, const struct weir_stored_table *ta
         table->known_as < 0 ? NULL : weir_table_module(table->known_as);
     if (module && weir_log_find_section(log, module->name))
         return true;
-    struct weir_section *section = weir_vector_add(&log->sections, 1);
-    if (!section)
-        return weir_source_no_memory(&log->source, error);
-    *section = (struct weir_section){
-        .log = log,
+    struct weir_section section = {
         .name = module ? module->name : table->name,
         .module = module,
         .slot = -1,
         .version = WEIR_TRAILER_VERSION,
         .extent.length = table->size,
     };
-    return true;
+    return weir_log_add_section(log, section, error);
 }
 
 static bool add_sections(struct weir_log *log, struct weir_error *error)

@@ -3,28 +3,48 @@
 
 #include <string.h>
 
+/* A frequent value is a run of counters: one size, or a size with its shape. */
+enum { WIDEST_COMMON = 11 };
+
 struct common {
-    int64_t value, count;
+    int64_t count;
+    int64_t value[WIDEST_COMMON];
 };
 
-static bool outranks(struct common a, struct common b)
+/* The counts follow the values directly. */
+static int width_of(const struct weir_module *module, int first)
 {
-    return a.count > b.count || (a.count == b.count && a.value > b.value);
+    return (module->counters[first].partner - first) / WEIR_COMMON_SLOTS;
+}
+
+static struct common common_at(const struct weir_record *record, int first, int place)
+{
+    int width = width_of(record->module, first);
+    struct common common = {.count =
+                                record->values[first + WEIR_COMMON_SLOTS * width + place].integer};
+    memcpy(common.value, record->values + first + (ptrdiff_t)place * width,
+           (size_t)width * sizeof *common.value);
+    return common;
+}
+
+static void offer(struct weir_record *record, int first, struct common offered)
+{
+    int width = width_of(record->module, first);
+    for (int i = 0; i < WEIR_COMMON_SLOTS && offered.count > 0; i++) {
+        struct common held = common_at(record, first, i);
+        if (offered.count > held.count ||
+            (offered.count == held.count && offered.value[0] > held.value[0])) {
+            memcpy(record->values + first + (ptrdiff_t)i * width, offered.value,
+                   (size_t)width * sizeof *held.value);
+            record->values[first + WEIR_COMMON_SLOTS * width + i].integer = offered.count;
+            offered = held;
+        }
+    }
 }
 
 void weir_record_offer(struct weir_record *record, int first, int64_t value, int64_t count)
 {
-    union weir_value *values = record->values + first;
-    union weir_value *counts = record->values + record->module->counters[first].partner;
-    struct common offered = {value, count};
-    for (int i = 0; i < WEIR_COMMON_SLOTS && offered.count > 0; i++) {
-        struct common held = {values[i].integer, counts[i].integer};
-        if (outranks(offered, held)) {
-            values[i].integer = offered.value;
-            counts[i].integer = offered.count;
-            offered = held;
-        }
-    }
+    offer(record, first, (struct common){count, {value}});
 }
 
 static int64_t add(int64_t a, int64_t b)
@@ -35,16 +55,15 @@ static int64_t add(int64_t a, int64_t b)
 
 static void merge_common(struct weir_record *into, const struct weir_record *from, int first)
 {
-    int counts = into->module->counters[first].partner;
     struct common all[2 * WEIR_COMMON_SLOTS];
-    int known = 0;
+    int known = 0, counts = into->module->counters[first].partner;
     for (int i = 0; i < 2 * WEIR_COMMON_SLOTS; i++) {
-        const union weir_value *side = (i % 2 ? from : into)->values + i / 2;
-        struct common next = {side[first].integer, side[counts].integer};
-        if (next.count <= 0)
+        const struct weir_record *side = i % 2 ? from : into;
+        if (side->values[counts + i / 2].integer <= 0)
             continue;
+        struct common next = common_at(side, first, i / 2);
         int place = 0;
-        while (place < known && all[place].value != next.value)
+        while (place < known && memcmp(all[place].value, next.value, sizeof next.value) != 0)
             place++;
         if (place == known)
             all[known++] = next;
@@ -53,10 +72,10 @@ static void merge_common(struct weir_record *into, const struct weir_record *fro
     }
     if (known == 0)
         return;
-    memset(into->values + first, 0, WEIR_COMMON_SLOTS * sizeof *into->values);
-    memset(into->values + counts, 0, WEIR_COMMON_SLOTS * sizeof *into->values);
+    memset(into->values + first, 0,
+           (size_t)(counts + WEIR_COMMON_SLOTS - first) * sizeof *into->values);
     for (int i = 0; i < known; i++)
-        weir_record_offer(into, first, all[i].value, all[i].count);
+        offer(into, first, all[i]);
 }
 
 static double magnitude(const struct weir_counter *counter, union weir_value value)
@@ -105,7 +124,7 @@ void weir_record_merge(struct weir_record *into, const struct weir_record *from)
             break;
         case WEIR_RULE_COMMON:
             merge_common(into, from, i);
-            i += WEIR_COMMON_SLOTS - 1;
+            i = counter->partner;
             break;
         case WEIR_RULE_MAX:
         case WEIR_RULE_EARLIEST:

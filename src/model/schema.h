@@ -15,6 +15,38 @@ struct weir_counter {
     int16_t cell_slot; /* where the runtime keeps it, or -1 */
 };
 
+enum { WEIR_FORM_WORD, WEIR_FORM_ADDED, WEIR_FORM_HALF, WEIR_FORM_TEXT, WEIR_FORM_UUID };
+
+struct weir_record_field {
+    int16_t counter; /* or -1 for bytes to pass over */
+    uint8_t size, form;
+    bool is_sign; /* a 2.x record is a row of the module if one such field is positive */
+};
+
+enum { WEIR_TRAIT_THREADS = 1, WEIR_TRAIT_NO_OFFSETS = 2 }; /* of a trace's events */
+
+/* The record version that stands for Darshan's file version 2.00; 2.01 is the next, and so on. */
+enum { WEIR_VERSION_2 = 200 };
+
+/* How Darshan stores a module's counters after a record's id and rank, in some versions. */
+struct weir_record_layout {
+    uint32_t first_version, last_version;
+    uint32_t size;
+    uint8_t traits;
+    bool is_plain;                          /* every counter in order, each in a word */
+    const struct weir_record_field *fields; /* the last has no size */
+};
+
+/* What there is to a Darshan module's records beyond a layout. */
+enum weir_shape {
+    WEIR_SHAPE_PLAIN,
+    WEIR_SHAPE_HEADING, /* one record, before those of the next module in the same region */
+    WEIR_SHAPE_HEAT,
+    WEIR_SHAPE_STRIPES,
+    WEIR_SHAPE_TRACE,
+    WEIR_SHAPE_SERVERS,
+};
+
 struct weir_module {
     const char *name;
     const char *prefix;
@@ -23,6 +55,9 @@ struct weir_module {
     int version; /* of the records that Weir writes there */
     int counter_count;
     const struct weir_counter *counters;
+    enum weir_shape shape;
+    const char *lists[WEIR_MOST_LISTS];
+    const struct weir_record_layout *layouts; /* the last has no fields */
 };
 
 extern const struct weir_module weir_modules[WEIR_MODULES];

@@ -76,10 +76,19 @@ static void add_record(struct generator *generator, size_t table, struct weir_re
     }
 }
 
+static bool is_writable(const struct weir_module *module)
+{
+    return module->slot < 0 || module->id <= WEIR_MPIIO || module->id == WEIR_STDIO ||
+           module->id == WEIR_HEATMAP;
+}
+
 static void add_row(struct generator *generator, size_t id_count)
 {
     uint64_t *random = &generator->random;
-    size_t table = random_below(random, TABLES);
+    size_t table;
+    do
+        table = random_below(random, TABLES);
+    while (!is_writable(&weir_modules[table / 2]));
     union weir_value values[WEIR_MOST_COUNTERS];
     char *texts[WEIR_MOST_COUNTERS] = {0};
     /* An id and its name follow from one small number, so they recur together. */

@@ -43,8 +43,11 @@ static bool read_row(const struct weir_cursor *row, void *context, struct weir_e
                                  (union weir_value *)weir_cursor_values(row)};
     transcribe_row(reading->out, &record, weir_cursor_process(row),
                    weir_log_find_name(reading->log, record.id));
-    transcribe_bins(reading->out, weir_cursor_bins(row, WEIR_READ), weir_cursor_bin_count(row));
-    transcribe_bins(reading->out, weir_cursor_bins(row, WEIR_WRITE), weir_cursor_bin_count(row));
+    for (int list = 0; weir_list_name(record.module, list); list++) {
+        size_t length;
+        const int64_t *items = weir_cursor_list(row, list, &length);
+        transcribe_bins(reading->out, items, length);
+    }
     return true;
 }
 

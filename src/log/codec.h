@@ -1,0 +1,29 @@
+/* The kinds of compression in Darshan's logs, behind one streaming interface. */
+#pragma once
+
+#include <bzlib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <zlib.h>
+
+/* The first three are Darshan's own numbers. */
+enum weir_compression { WEIR_ZLIB, WEIR_BZIP2, WEIR_UNCOMPRESSED, WEIR_GZIP };
+
+struct weir_codec {
+    enum weir_compression kind;
+    bool within_stream;
+    uint8_t *next; /* stored bytes that it has yet to take */
+    size_t left;
+    union {
+        z_stream zlib;
+        bz_stream bzip2;
+    };
+};
+
+const char *weir_compression_name(enum weir_compression kind);
+
+/* Start a codec from zeros and its kind. This takes some stored bytes, going on from one stream to
+ * the next, and changes `size` from the room in `raw` to what it filled. Returns NULL or a cause.
+ */
+const char *weir_codec_step(struct weir_codec *codec, uint8_t *raw, size_t *size);
+void weir_codec_end(struct weir_codec *codec);
