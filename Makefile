@@ -1,6 +1,7 @@
-# A thin front for CMake. Only demo, test, lint and format install packages.
+# A thin front for CMake. Only demo, test, fuzz, lint and format install packages.
 BUILD ?= build
 PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 300
 JOBS ?= $(shell nproc)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
@@ -15,7 +16,7 @@ define build
 @MAKEFLAGS=--no-print-directory cmake --build $1 --parallel $(JOBS)
 endef
 
-.PHONY: all install demo test lint format docs clean lint-packages test-packages
+.PHONY: all install demo test fuzz lint format docs clean lint-packages test-packages
 .NOTPARALLEL:
 
 all:
@@ -32,6 +33,10 @@ demo:
 test: test-packages lint
 	$(call build,$(BUILD)/sanitize,$(TEST_OPTIONS) -DWEIR_SANITIZE=ON)
 	@scripts/run-tests $(BUILD)/strict $(BUILD)/sanitize
+
+fuzz: test-packages $(VENV)/ready
+	$(call build,$(BUILD)/strict,$(TEST_OPTIONS))
+	FUZZ_SECONDS=$(FUZZ_SECONDS) TEST_BUILD=$(BUILD)/strict $(VENV)/bin/pytest -s tests/test_fuzz.py
 
 lint: $(VENV)/ready
 	$(call build,$(BUILD)/strict,$(TEST_OPTIONS))

@@ -5,7 +5,7 @@ import resource
 
 import pytest
 
-pytest.register_assert_rewrite("support", "counters")
+pytest.register_assert_rewrite("support", "counters", "reading")
 
 from support import MPIS, build, profile  # noqa: E402 (must follow the registration)
 

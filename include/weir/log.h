@@ -20,7 +20,8 @@ WEIR_API struct weir_log *weir_log_open(const char *path, struct weir_error *err
 WEIR_API void weir_log_close(struct weir_log *log);
 
 /* Checks the parts of the trailer that cursors would check only on reading them. It fails also if
- * the trailer is lost, though the rest of such a log can be read. */
+ * the trailer is lost or a module's records are of a newer version, though the rest of such a log
+ * can be read. */
 WEIR_API bool weir_log_verify(const struct weir_log *log, struct weir_error *error);
 
 enum weir_trailer_state {

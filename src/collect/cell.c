@@ -128,8 +128,8 @@ static bool is_inherited(const struct weir_record *record)
     if (record->module->id == WEIR_STDIO)
         return values[STDIO_WRITES].integer && !values[STDIO_OPENS].integer;
     return record->module->id == WEIR_POSIX && values[POSIX_WRITES].integer &&
-           values[POSIX_OPENS].integer ==
-               values[POSIX_DUPS].integer + values[POSIX_FILENOS].integer;
+           values[POSIX_OPENS].integer - values[POSIX_DUPS].integer ==
+               values[POSIX_FILENOS].integer;
 }
 
 static bool is_blank(const struct weir_record *record)

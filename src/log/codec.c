@@ -12,6 +12,14 @@ const char *weir_compression_name(enum weir_compression kind)
     return names[kind];
 }
 
+bool weir_stream_starts(enum weir_compression kind, const uint8_t bytes[WEIR_STREAM_MARK])
+{
+    if (kind == WEIR_ZLIB)
+        return bytes[0] == 0x78 && (bytes[0] << 8 | bytes[1]) % 31 == 0;
+    return kind != WEIR_UNCOMPRESSED &&
+           memcmp(bytes, kind == WEIR_GZIP ? "\x1f\x8b\x08" : "BZh", WEIR_STREAM_MARK) == 0;
+}
+
 static const char *step_zlib(struct weir_codec *codec, uint8_t *raw, size_t *size)
 {
     enum { GZIP_WRAPPER = 16 };

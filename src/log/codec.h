@@ -22,6 +22,10 @@ struct weir_codec {
 
 const char *weir_compression_name(enum weir_compression kind);
 
+/* Whether a stream of this kind could start with these bytes. */
+enum { WEIR_STREAM_MARK = 3 };
+bool weir_stream_starts(enum weir_compression kind, const uint8_t bytes[WEIR_STREAM_MARK]);
+
 /* Start a codec from zeros and its kind. This takes some stored bytes, going on from one stream to
  * the next, and changes `size` from the room in `raw` to what it filled. Returns NULL or a cause.
  */

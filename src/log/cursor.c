@@ -9,7 +9,7 @@ struct weir_cursor *weir_cursor_open(const struct weir_section *section, enum we
 {
     const struct weir_log *log = section->log;
     if (!section->module) {
-        weir_fail(error, "%s: cannot read the %s module", log->source.path, section->name);
+        weir_section_refuse(section, error);
         return NULL;
     }
     struct weir_cursor *cursor = calloc(1, sizeof *cursor);

@@ -2,14 +2,16 @@
 #include "log/layout.h"
 #include "log/reader.h"
 
+#include <limits.h>
+
 enum { OLD_SLOTS = 16, OLD_HEADER = 360 };
 
 static const struct weir_edition editions[] = {
-    {"3.00", .has_counted_names = true, .new_slots = 1 << 4 | 1 << 6, .slots = 13},
-    {"3.10", .new_slots = 1 << 4 | 1 << 6, .slots = 13},
-    {"3.20", .new_slots = 1 << 6, .slots = 16},
-    {"3.21", .new_slots = 1 << 6, .slots = 16},
-    {WEIR_DARSHAN_VERSION, .is_wide = true, .slots = WEIR_DARSHAN_SLOTS},
+    {"3.00", 300, 310, .has_counted_names = true, .new_slots = 1 << 4 | 1 << 6, .slots = 13},
+    {"3.10", 310, 320, .new_slots = 1 << 4 | 1 << 6, .slots = 13},
+    {"3.20", 320, 321, .new_slots = 1 << 6, .slots = 16},
+    {"3.21", 321, 341, .new_slots = 1 << 6, .slots = 16},
+    {WEIR_DARSHAN_VERSION, 341, INT_MAX, .is_wide = true, .slots = WEIR_DARSHAN_SLOTS},
 };
 
 /* The slot that a module of an older header has in 3.41, or one that no module has. */
@@ -76,7 +78,7 @@ static bool add_sections(struct weir_log *log, const struct weir_darshan_header 
 {
     struct weir_section section = {
         .name = WEIR_UNKNOWN_MODULE,
-        .slot = slot,
+        .slot = slot < log->edition->slots ? slot : slot - (WEIR_DARSHAN_SLOTS - OLD_SLOTS),
         .version = header->module_versions[slot],
         .is_partial = header->partial >> slot & 1,
         .extent = header->modules[slot],
@@ -89,11 +91,6 @@ static bool add_sections(struct weir_log *log, const struct weir_darshan_header 
         section.name = each->name;
         section.module = each;
         section.layout = weir_layout_find(each, section.version);
-        if (section.extent.length && (!section.layout || section.version >= WEIR_VERSION_2))
-            return weir_fail(error,
-                             "%s: its %s records are of version %u, which is damage or newer "
-                             "than this release of Weir",
-                             log->source.path, each->name, section.version);
         if (!weir_log_add_section(log, section, error))
             return false;
     }
@@ -120,20 +117,27 @@ static bool overlap(struct weir_extent a, struct weir_extent b)
     return a.length && b.length && a.offset < b.offset + b.length && b.offset < a.offset + a.length;
 }
 
-/* Other bytes may follow the regions, but an empty slot that points at them has lost its length. */
 static bool check_slot(const struct weir_log *log, const struct weir_darshan_header *header,
                        int slot, struct weir_error *error)
 {
     struct weir_extent extent = header->modules[slot];
-    if (log->compression != WEIR_UNCOMPRESSED && log->darshan_length < log->source.size &&
-        header->module_versions[slot] && extent.offset == log->darshan_length)
-        return weir_source_damaged(&log->source, "the header", "a region has no length", error);
     bool overlaps = overlap(extent, (struct weir_extent){0, log->job.offset + log->job.length}) ||
                     overlap(extent, header->names);
     for (int other = 0; other < slot && extent.length; other++)
         overlaps |= overlap(extent, header->modules[other]);
     return !overlaps ||
            weir_source_damaged(&log->source, "the header", "its regions overlap", error);
+}
+
+/* Other bytes may follow the regions, but a compressed stream is one that the header has lost. */
+static bool check_end(const struct weir_log *log, struct weir_error *error)
+{
+    uint8_t next[WEIR_STREAM_MARK];
+    if (log->source.size - log->darshan_length < sizeof next)
+        return true;
+    return weir_source_read(&log->source, log->darshan_length, sizeof next, next, error) &&
+           (!weir_stream_starts(log->compression, next) ||
+            weir_source_damaged(&log->source, "the header", "it leaves out a region", error));
 }
 
 /* The job has no entry in the header. It runs to the first region that has an offset. */
@@ -167,5 +171,5 @@ bool weir_darshan_map(struct weir_log *log, struct weir_error *error)
     for (int slot = 0; slot < WEIR_DARSHAN_SLOTS; slot++)
         if (!check_slot(log, &header, slot, error))
             return false;
-    return true;
+    return check_end(log, error);
 }

@@ -52,6 +52,9 @@ static bool read_job(struct weir_log *log, struct weir_region *region, struct we
         return weir_region_damaged(region, "it is too short", error);
     if (raw->count > LARGEST_JOB)
         return weir_fail(error, "%s: the job is larger than the limit of 64 KiB", log->source.path);
+    /* The job is one stream. If the header gives it no end, a second is a region that was lost. */
+    if (!log->name_table.offset && weir_region_streams(region) > 1)
+        return weir_source_damaged(&log->source, "the header", "it leaves out a region", error);
     /* Some releases of Darshan leave off the text's NUL. */
     if (!weir_bytes_extend(raw, 1))
         return weir_source_no_memory(&log->source, error);
@@ -118,5 +121,6 @@ static bool read_part(struct weir_log *log, struct weir_extent extent, const cha
 bool weir_darshan_read(struct weir_log *log, struct weir_error *error)
 {
     return weir_darshan_map(log, error) && read_part(log, log->job, "the job", read_job, error) &&
+           weir_darshan_check_versions(log, error) &&
            read_part(log, log->name_table, "the name table", read_names, error);
 }

@@ -26,7 +26,7 @@ bool weir_log_add_section(struct weir_log *log, struct weir_section section,
 /* Whatever is not a Darshan 3 log is tried as a 2.x one, which words the refusal. */
 static bool read_darshan(struct weir_log *log, struct weir_error *error)
 {
-    char start[16] = {0};
+    uint8_t start[16] = {0};
     size_t size = log->source.size < sizeof start ? log->source.size : sizeof start;
     if (!size)
         return weir_fail(error, "%s: the file is empty", log->source.path);
@@ -34,9 +34,9 @@ static bool read_darshan(struct weir_log *log, struct weir_error *error)
         return false;
     if (start[0] != '2' && weir_log_find_order(log, start))
         return weir_darshan_read(log, error);
-    log->compression = memcmp(start, "\x1f\x8b", 2) == 0 ? WEIR_GZIP
-                       : memcmp(start, "BZh", 3) == 0    ? WEIR_BZIP2
-                                                         : WEIR_UNCOMPRESSED;
+    log->compression = weir_stream_starts(WEIR_GZIP, start)    ? WEIR_GZIP
+                       : weir_stream_starts(WEIR_BZIP2, start) ? WEIR_BZIP2
+                                                               : WEIR_UNCOMPRESSED;
     return weir_version2_read(log, error);
 }
 
@@ -91,6 +91,9 @@ bool weir_log_verify(const struct weir_log *log, struct weir_error *error)
                          "%s: the trailer is lost, and with it the processes and per-rank detail: "
                          "the log was cut short, or rewritten by a Darshan tool",
                          log->source.path);
+    for (size_t i = 0; i < log->sections.count; i++)
+        if (log->sections.items[i].is_newer)
+            return weir_section_refuse(&log->sections.items[i], error);
     return weir_trailer_verify(&log->trailer, error);
 }
 

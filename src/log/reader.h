@@ -5,9 +5,6 @@
 #include "log/region.h"
 #include "log/trailer_reader.h"
 
-/* Bounds what a small file can make the reader allocate. */
-enum { WEIR_LARGEST_TEXTS = 1 << 30 };
-
 struct weir_section {
     const struct weir_log *log;
     const char *name;
@@ -16,6 +13,7 @@ struct weir_section {
     int slot;
     uint32_t version;
     bool is_partial;
+    bool is_newer; /* a known module in an unknown version, which leaves `module` NULL */
     struct weir_extent extent; /* in the trailer, only its length is set */
 };
 
@@ -33,7 +31,8 @@ struct weir_pairs {
 /* What sets a version of Darshan 3's container apart. */
 struct weir_edition {
     char version[8];
-    bool is_wide; /* 64 slots, and nanoseconds */
+    int first_release, next_release; /* those that brought it and its successor: 317 is 3.1.7 */
+    bool is_wide;                    /* 64 slots, and nanoseconds */
     bool has_counted_names;
     uint32_t new_slots; /* a bit for each slot of 3.41 that it lacks */
     int slots;          /* those of 3.41 below this had a meaning */
@@ -70,6 +69,7 @@ bool weir_version2_read(struct weir_log *log, struct weir_error *error);
 
 /* Their steps. */
 bool weir_darshan_map(struct weir_log *log, struct weir_error *error);
+bool weir_darshan_check_versions(struct weir_log *log, struct weir_error *error);
 bool weir_log_check_job(const struct weir_log *log, struct weir_error *error);
 bool weir_log_add_section(struct weir_log *log, struct weir_section section,
                           struct weir_error *error);
@@ -77,6 +77,9 @@ bool weir_log_add_section(struct weir_log *log, struct weir_section section,
 bool weir_log_offer_name(struct weir_log *log, uint64_t id, const char *name,
                          struct weir_error *error);
 bool weir_log_check_texts(const struct weir_log *log, struct weir_error *error);
+
+/* Says why a section has no module, and returns false. */
+bool weir_section_refuse(const struct weir_section *section, struct weir_error *error);
 
 /* Opens the trailer, lists its sections, and takes its exact text over the Darshan part's. */
 bool weir_trailer_read(struct weir_log *log, struct weir_error *error);

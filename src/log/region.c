@@ -6,12 +6,12 @@
 #include <string.h>
 
 /* Past this size, a region that expands more than real records do is refused as a bomb. */
-enum { FREE_SIZE = 128 << 20, MOST_ZLIB_RATIO = 600, MOST_BZIP2_RATIO = 20000 };
+enum { FREE_SIZE = 32 << 20, MOST_ZLIB_RATIO = 600, MOST_BZIP2_RATIO = 20000 };
 
 struct weir_region {
     const struct weir_source *source;
     struct weir_extent unread;
-    uint64_t stored_size, raw_size; /* so far */
+    uint64_t stored_size, raw_size, streams; /* so far */
     char part[64];
     struct weir_codec codec;
     size_t taken, filled; /* of `raw` */
@@ -49,6 +49,11 @@ bool weir_region_damaged(const struct weir_region *region, const char *cause,
     return weir_source_damaged(region->source, region->part, cause, error);
 }
 
+uint64_t weir_region_streams(const struct weir_region *region)
+{
+    return region->streams;
+}
+
 static bool feed(struct weir_region *region, struct weir_error *error)
 {
     struct weir_extent *unread = &region->unread;
@@ -80,6 +85,7 @@ static bool fill(struct weir_region *region, struct weir_error *error)
         if (is_last && !codec->within_stream)
             return true;
         size_t size = sizeof region->raw;
+        region->streams += codec->kind != WEIR_UNCOMPRESSED && !codec->within_stream;
         const char *cause = weir_codec_step(codec, region->raw, &size);
         if (!cause && is_last && size == 0 && codec->within_stream)
             cause = "its stream is cut short";

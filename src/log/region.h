@@ -30,6 +30,9 @@ bool weir_region_take(struct weir_region *region, size_t most, bool to_nul, stru
 /* Passes over the rest, so that its checksums are checked. */
 bool weir_region_finish(struct weir_region *region, struct weir_error *error);
 
+/* How many compressed streams it has begun to read. */
+uint64_t weir_region_streams(const struct weir_region *region);
+
 /* Returns false. */
 bool weir_region_damaged(const struct weir_region *region, const char *cause,
                          struct weir_error *error);

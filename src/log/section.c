@@ -56,3 +56,14 @@ bool weir_section_is_trace(const struct weir_section *section)
 {
     return section->module && section->module->shape == WEIR_SHAPE_TRACE;
 }
+
+bool weir_section_refuse(const struct weir_section *section, struct weir_error *error)
+{
+    const char *path = section->log->source.path;
+    if (!section->is_newer)
+        return weir_fail(error, "%s: cannot read the %s module", path, section->name);
+    return weir_fail(error,
+                     "%s: its %s records are of version %u, which is damage or newer than this "
+                     "release of Weir",
+                     path, section->name, section->version);
+}

@@ -4,6 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Bounds what a small file can make the reader allocate. A real name takes eight stored bytes for
+ * its id, and has at most 4,096. */
+enum { FREE_TEXTS = 16 << 20, MOST_TEXT_RATIO = 512, LARGEST_TEXTS = 1 << 30 };
+
+static size_t texts_size(const struct weir_log *log)
+{
+    size_t pairs = log->mounts.count + log->metadata.count + log->names.count;
+    return log->texts.count + pairs * sizeof(struct weir_pair);
+}
+
+static bool is_overfull(const struct weir_log *log)
+{
+    size_t size = texts_size(log);
+    return size > LARGEST_TEXTS || (size > FREE_TEXTS && size / MOST_TEXT_RATIO > log->source.size);
+}
+
 static const char *text_at(const struct weir_log *log, size_t offset)
 {
     return (const char *)log->texts.items + offset;
@@ -38,7 +54,7 @@ void weir_log_add_mount(struct weir_log *log, const char *path, const char *type
 
 void weir_log_add_metadata(struct weir_log *log, const char *lines)
 {
-    for (const char *end; *lines; lines = end + (*end == '\n')) {
+    for (const char *end; *lines && !is_overfull(log); lines = end + (*end == '\n')) {
         end = strchrnul(lines, '\n');
         const char *equals = memchr(lines, '=', (size_t)(end - lines));
         if (equals)
@@ -59,10 +75,9 @@ size_t *weir_log_name_place(struct weir_log *log, uint64_t id)
 
 bool weir_log_check_texts(const struct weir_log *log, struct weir_error *error)
 {
-    size_t pairs = log->mounts.count + log->metadata.count + log->names.count;
-    if (log->texts.count + pairs * sizeof(struct weir_pair) > WEIR_LARGEST_TEXTS)
-        return weir_fail(error, "%s: its names are larger than the limit of 1 GiB",
-                         log->source.path);
+    if (is_overfull(log))
+        return weir_fail(error, "%s: its names are larger than the limit of %s", log->source.path,
+                         texts_size(log) > LARGEST_TEXTS ? "1 GiB" : "512 times the file's size");
     return !log->texts.failed || weir_source_no_memory(&log->source, error);
 }
 

@@ -10,6 +10,9 @@
 
 enum { MOST_TABLES = 4096 };
 
+/* Past the free amounts, these many raw bytes or rows for each byte of the file make a bomb. */
+enum { FREE_SIZE = 32 << 20, MOST_RATIO = 2000, FREE_ROWS = 1 << 17, MOST_ROW_RATIO = 16 };
+
 bool weir_trailer_damaged(const struct weir_trailer *trailer, const char *cause,
                           struct weir_error *error)
 {
@@ -86,6 +89,8 @@ static bool parse_table(struct weir_scan entry, uint64_t end, uint64_t *room,
             return false;
         *room -= block.size;
         table->size += block.size;
+        table->raw_size += block.raw_size;
+        table->rows += block.rows;
     }
     return !entry.failed;
 }
@@ -111,6 +116,22 @@ static bool parse_index(struct weir_trailer *trailer, struct weir_error *error)
         trailer->known[table->known_as] = table;
     }
     return true;
+}
+
+static bool check_growth(const struct weir_trailer *trailer, struct weir_error *error)
+{
+    const struct weir_source *source = trailer->source;
+    uint64_t size = trailer->footer.index_raw_size, rows = 0;
+    for (size_t i = 0; i < trailer->tables.count; i++) {
+        size += trailer->tables.items[i].raw_size;
+        rows += trailer->tables.items[i].rows;
+    }
+    if (size > FREE_SIZE && size / MOST_RATIO > source->size)
+        return weir_fail(error, "%s: " PART " expands beyond the limit of %d times the file's size",
+                         source->path, MOST_RATIO);
+    return rows <= FREE_ROWS || rows / MOST_ROW_RATIO <= source->size ||
+           weir_fail(error, "%s: " PART " has more than the limit of %d rows for each stored byte",
+                     source->path, MOST_ROW_RATIO);
 }
 
 static bool read_footer(struct weir_trailer *trailer, uint64_t darshan_length,
@@ -145,10 +166,12 @@ bool weir_trailer_open(struct weir_trailer *trailer, uint64_t darshan_length,
                                footer->index_crc, 0};
     if (!is_sound(&index, end) || index.offset + index.size != end)
         return weir_trailer_damaged(trailer, "its length is wrong", error);
-    return weir_source_check(source, 0, darshan_length, footer->darshan_crc, "the Darshan part",
+    /* Growth is checked before the index is loaded, and again with what that lists. */
+    return check_growth(trailer, error) &&
+           weir_source_check(source, 0, darshan_length, footer->darshan_crc, "the Darshan part",
                              error) &&
            weir_trailer_load(trailer, &index, &trailer->index, error) &&
-           parse_index(trailer, error);
+           parse_index(trailer, error) && check_growth(trailer, error);
 }
 
 bool weir_trailer_verify(const struct weir_trailer *trailer, struct weir_error *error)

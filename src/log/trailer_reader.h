@@ -12,7 +12,7 @@ struct weir_stored_table {
     const char *name;
     int known_as; /* one of WEIR_TABLES, or -1 */
     struct weir_scan columns, groups;
-    uint64_t size; /* stored bytes of all its groups */
+    uint64_t size, raw_size, rows; /* of all its groups */
 };
 
 /* Start from zeros and a source. Until it is opened, it has no tables. */

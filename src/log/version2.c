@@ -33,6 +33,11 @@ static void parse_text(struct opening *opening, char *text)
     }
 }
 
+static bool is_version_2(const char *text)
+{
+    return strncmp(text, "2.0", 3) == 0 && text[3] >= '0' && text[3] <= '6' && !text[4];
+}
+
 static bool identify(struct opening *opening, const char *start, struct weir_error *error)
 {
     struct weir_log *log = opening->log;
@@ -44,12 +49,20 @@ static bool identify(struct opening *opening, const char *start, struct weir_err
         return weir_fail(error, "%s: not a Weir or Darshan log", path);
     if (start[0] == '3')
         return weir_fail(error, "%s: a log that was compressed again; decompress it first", path);
-    if (strncmp(start, "2.0", 3) != 0 || start[3] < '0' || start[3] > '6' || start[4])
+    if (!is_version_2(start))
         return weir_fail(error, "%s: Darshan log version %.8s is unknown to this release of Weir",
                          path, start);
     memcpy(log->version, start, strlen(start));
     opening->version = WEIR_VERSION_2 + (uint32_t)(start[3] - '0');
     return true;
+}
+
+/* Conversion changed a log's layout, but not what its counters mean. */
+static void recall_version(struct opening *opening)
+{
+    const char *first = weir_log_find_metadata(opening->log, "prev_ver");
+    if (first && strcmp(first, opening->log->version) < 0)
+        opening->version = WEIR_VERSION_2 + (is_version_2(first) ? (uint32_t)(first[3] - '0') : 0);
 }
 
 static bool read_job(struct opening *opening, struct weir_error *error)
@@ -75,6 +88,7 @@ static bool read_job(struct opening *opening, struct weir_error *error)
     parse_text(opening, job + METADATA_AT + metadata);
     job[METADATA_AT + metadata] = '\0';
     weir_log_add_metadata(log, job + METADATA_AT);
+    recall_version(opening);
     return weir_log_check_job(log, error);
 }
 

@@ -48,14 +48,13 @@ static bool is_misread(const struct scratch *file, const char *truth)
     return differs;
 }
 
-/* Flips every bit of the header in turn, and then one bit of each byte, in every position. */
-static void flip_bits(const struct scratch *file)
+/* Flips each of the first bits in turn, and then one bit of each byte, in every position. */
+static void flip_bits(const struct scratch *file, size_t first_bits)
 {
     struct weir_error error;
     char *truth = transcript_read(file->path, &error);
     assert_non_null(truth);
-    for (size_t bit = 0, end = scratch_size(file) * 8; bit < end;
-         bit += bit < HEADER_BITS ? 1 : 7) {
+    for (size_t bit = 0, end = scratch_size(file) * 8; bit < end; bit += bit < first_bits ? 1 : 7) {
         scratch_flip(file, bit);
         if (is_verified(file) || is_misread(file, truth))
             fail_msg("flipping bit %zu went unnoticed", bit);
@@ -82,23 +81,19 @@ static void every_cut_is_noticed(void **state)
 static void every_flipped_bit_is_noticed(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct scratch file = generated(seed, FEW_ROWS);
-        flip_bits(&file);
-        close(file.fd);
-    }
+    struct scratch file = generated(0, FEW_ROWS);
+    flip_bits(&file, 0);
+    close(file.fd);
 }
 
 /* With no trailer there is no CRC, as in a log that Darshan wrote. */
 static void the_darshan_part_alone_is_never_misread(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        struct scratch file = generated(seed, FEW_ROWS);
-        scratch_cut(&file, darshan_length(file.path));
-        flip_bits(&file);
-        close(file.fd);
-    }
+    struct scratch file = generated(1, FEW_ROWS);
+    scratch_cut(&file, darshan_length(file.path));
+    flip_bits(&file, HEADER_BITS);
+    close(file.fd);
 }
 
 static void a_last_region_whose_length_is_zeroed_is_missed(void **state)
@@ -110,7 +105,7 @@ static void a_last_region_whose_length_is_zeroed_is_missed(void **state)
     zero_word(&file, HEATMAP_LENGTH);
     struct weir_error error;
     assert_null(weir_log_open(file.path, &error));
-    assert_non_null(strstr(error.message, "a region has no length"));
+    assert_non_null(strstr(error.message, "it leaves out a region"));
     close(file.fd);
 }
 
