@@ -4,6 +4,8 @@ import json
 import os
 import re
 import signal
+import struct
+import zlib
 
 import pytest
 
@@ -86,19 +88,67 @@ def test_a_darshan_log_falls_back_on_its_timers():
     assert list(by("kind", result["notes"])) == ["darshan-log"]
 
 
-def test_storage_that_is_left_out_is_named():
-    result = summary(shared("darshan-logs/logs/ior-DFS_id4681120-53379.darshan"))
-    assert "DFS, DAOS" in by("kind", result["notes"])["skipped-modules"]["text"]
-    assert "does not matter" not in result["verdict"]
+@pytest.mark.parametrize(
+    ("name", "layers"),
+    [
+        ("ior-DFS_id4681120-53379", ["DFS", "DAOS"]),
+        ("ior-HDF5_id438090-438090", ["HDF5", "MPI-IO", "POSIX"]),
+        ("ior-PNETCDF_id438100-438100", ["PnetCDF", "MPI-IO", "POSIX"]),
+    ],
+)
+def test_nested_layers_count_once(name, layers):
+    result = summary(shared(f"darshan-logs/logs/{name}.darshan"))
+    stack = [layer for layer in result["layers"] if layer["write"]["bytes"] > MIB]
+    assert [layer["name"] for layer in stack] == layers
+    assert result["files"][0]["bytes_written"] == stack[0]["write"]["bytes"]
+    longest = max(
+        x["read"]["seconds"] + x["write"]["seconds"] + x["metadata_seconds"] for x in stack
+    )
+    assert result["io"]["total_seconds"] == pytest.approx(longest, rel=0.1)
 
 
-def test_every_current_darshan_log_gives_sane_shares():
-    logs = [log for log in shared("darshan-logs/logs").iterdir() if log.read_bytes()[:4] == b"3.41"]
-    assert logs
-    for log in logs:
+@pytest.mark.parametrize(
+    ("name", "kind", "part"),
+    [
+        ("v2-partshared_id354969.darshan.gz", "version-2", "stdio as POSIX"),
+        ("mpi-io-test-x86_64-3.4.0.darshan", "whole-seconds", "2 s shorter"),
+        ("mpi-io-test-x86_64-3.2.0.darshan", "faulty-release", "3.2.0 wrote junk"),
+        ("partial_data_stdio.darshan", "partial", "STDIO"),
+    ],
+)
+def test_a_log_s_limits_are_told(name, kind, part):
+    assert part in by("kind", summary(shared(f"darshan-logs/logs/{name}"))["notes"])[kind]["text"]
+
+
+def test_a_log_without_an_end_has_no_shares(tmp_path):
+    """The job of a real log is given the end time 0 that a killed process leaves."""
+    record("sh", "-c", "echo data > result")
+    data = (tmp_path / LOG).read_bytes()
+    header, names = 1328, struct.unpack_from("<Q", data, 32)[0]
+    job = bytearray(zlib.decompress(data[header:names]))
+    job[24:40] = bytes(16)
+    packed = zlib.compress(job.replace(b"weir_", b"none_"))
+    maps = list(struct.unpack_from("<130Q", data, 32))
+    end = max(offset + size for offset, size in zip(maps[::2], maps[1::2]))
+    maps[::2] = [offset and offset + header + len(packed) - names for offset in maps[::2]]
+    start = data[:32] + struct.pack("<130Q", *maps) + data[32 + 130 * 8 : header]
+    (tmp_path / "leftover").write_bytes(start + packed + data[names:end])
+    result = summary("leftover")
+    assert result["unfinished"]
+    assert result["wall_seconds"] is result["io"]["slowest"]["share"] is None
+    assert "leftover" in by("kind", result["notes"])
+
+
+def test_every_darshan_log_gives_sane_figures():
+    for log in shared("darshan-logs/logs").iterdir():
         result = summary(log)
         assert 0 <= result["io"]["mean"]["share"] <= result["io"]["slowest"]["share"] <= 1, log
         assert sum(file["share"] or 0 for file in result["files"]) <= 1.001, log
+        assert (
+            result["wall_seconds"] > 2
+            or "does not matter" not in result["verdict"]
+            or ("whole-seconds" not in by("kind", result["notes"]))
+        ), log
 
 
 def test_several_logs_are_each_summarised_or_named():

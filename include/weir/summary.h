@@ -28,11 +28,6 @@ struct weir_summary_file {
     enum weir_task task; /* what most of the time went to */
 };
 
-struct weir_summary_note {
-    const char *kind; /* a stable word for programs to test */
-    const char *text;
-};
-
 /* Time in I/O: of ranks in an MPI job, and otherwise of processes. Shares are of wall time. */
 struct weir_summary_time {
     bool is_estimate;            /* from the timers of files, for lack of process records */
@@ -65,7 +60,7 @@ struct weir_summary {
     size_t layer_count, file_count, note_count;
     const struct weir_summary_layer *layers; /* those in use, uppermost first */
     const struct weir_summary_file *files;   /* costliest first */
-    const struct weir_summary_note *notes;   /* gravest first */
+    const struct weir_note *notes;           /* gravest first */
 };
 
 /* The summary borrows text from the log, so free it before closing that. */

@@ -16,6 +16,12 @@ struct weir_error {
     char message[1024];
 };
 
+/* Something to know about some figures, such as what the log cannot tell. */
+struct weir_note {
+    const char *kind; /* a stable word for programs to test */
+    const char *text;
+};
+
 enum { WEIR_UNKNOWN = -1, WEIR_ALL_RANKS = -1 };
 
 enum weir_type { WEIR_TYPE_INTEGER, WEIR_TYPE_REAL, WEIR_TYPE_TEXT };

@@ -78,6 +78,26 @@ static void note_pipes(struct weir_study *study)
                         weir_format_duration(longest->pipe_seconds).text);
 }
 
+static void note_layers(struct weir_study *study)
+{
+    const struct weir_stack *stack = &study->program;
+    for (enum weir_layer each = 0; each < WEIR_LAYER_MPIIO; each++) {
+        const struct weir_summary_layer *layer = &study->layers[each];
+        if (layer->name && weir_both_ways(layer->calls) < 0)
+            weir_study_note(study, "opens-only",
+                            "Of %s the log has only %s. Its data shows in the layers beneath.",
+                            layer->name, weir_study_count(study, layer->opens, "open", "opens"));
+    }
+    double by_path = 0;
+    for (enum weir_layer each = 0; each < WEIR_LAYER_DFS; each++)
+        by_path += weir_tasks_total(stack->layers[each]);
+    if ((study->layers[WEIR_LAYER_DFS].name || study->layers[WEIR_LAYER_DAOS].name) &&
+        by_path > weir_stack_seconds(stack) * WEIR_NEGLIGIBLE_SHARE)
+        weir_study_note(study, "daos",
+                        "The log does not tell which files DAOS served, so I/O time is the greater "
+                        "of DAOS's and the other layers', and may be too low.");
+}
+
 static void note_source(struct weir_study *study)
 {
     enum weir_trailer_state trailer = weir_log_trailer(study->log);
@@ -89,6 +109,12 @@ static void note_source(struct weir_study *study)
         weir_study_note(study, "darshan-log",
                         "This is a Darshan log: I/O time is estimated from the timers of files, "
                         "and it cannot tell what Darshan missed.");
+    if (weir_origin_has_whole_seconds(study->log) && study->summary.wall_seconds >= 0)
+        weir_study_note(study, "whole-seconds",
+                        "The log's clock has whole seconds, so the run may have been up to %d s "
+                        "shorter and I/O's share of it greater.",
+                        WEIR_CLOCK_SLACK);
+    weir_origin_note_release(study->log, &study->prose);
     if (study->is_capped)
         weir_study_note(study, "capped",
                         "Some timers add up to more than the job took, as overlapping calls do; "
@@ -100,5 +126,6 @@ void weir_study_caveats(struct weir_study *study)
     note_collective_wait(study);
     note_folding(study);
     note_pipes(study);
+    note_layers(study);
     note_source(study);
 }

@@ -96,7 +96,7 @@ static bool join(struct weir_study *study, struct group *groups, const struct we
             return false;
     int64_t *rank = weir_vector_add(&group->ranks, 1);
     if (!rank) {
-        study->lacks_memory = true;
+        study->prose.lacks_memory = true;
         return false;
     }
     *rank = process->rank;

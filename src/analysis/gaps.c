@@ -6,12 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SUSPECTS = 3, MOST_LISTED_RANKS = 1 << 20, MOST_MODULES = 16 };
+enum { MOST_SUSPECTS = 3, MOST_LISTED_RANKS = 1 << 20 };
 
 static void note_missing_ranks(struct weir_study *study)
 {
     const struct weir_ranks *ranks = &study->ranks;
     int64_t total = study->summary.ranks, missing = total;
+    if (weir_origin_is_leftover(study->log) && total > 1 && (int64_t)ranks->each.count < total) {
+        weir_study_note(study, "missing-ranks", "The figures are of %s out of %s.",
+                        weir_study_count(study, (int64_t)ranks->each.count, "rank", "ranks"),
+                        weir_format_count(total).text);
+        return;
+    }
     for (size_t i = 0; i < ranks->each.count; i++)
         missing -= ranks->each.items[i].has_process;
     if (!study->summary.is_mpi || study->processes.count == 0 || missing <= 0)
@@ -104,7 +110,7 @@ static void note_unseen(struct weir_study *study)
         if (bytes == 0 || (bytes < 0 && !*process->unseen_cause))
             continue;
         struct suspect *suspect = weir_vector_add(&suspects, 1);
-        study->lacks_memory |= !suspect;
+        study->prose.lacks_memory |= !suspect;
         if (suspect)
             *suspect = (struct suspect){
                 *process->unseen_program ? process->unseen_program
@@ -129,50 +135,6 @@ static void note_lost_calls(struct weir_study *study)
                         weir_study_count(study, lost, "call", "calls"));
 }
 
-/* Whether a module is read here, or tells of no file I/O besides that of those that are. */
-static bool is_covered(const char *module)
-{
-    static const char *const names[] = {
-        "PROCESS", "FILE", "HEATMAP", "DXT_POSIX", "DXT_MPIIO",    "LUSTRE",      "BG/Q",
-        "APMPI",   "APXC", "H5F",     "H5D",       "PNETCDF_FILE", "PNETCDF_VAR",
-    };
-    for (enum weir_layer layer = 0; layer < WEIR_LAYERS; layer++)
-        if (strcmp(module, weir_layer_name(layer)) == 0)
-            return true;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strcmp(module, names[i]) == 0)
-            return true;
-    return false;
-}
-
-static const char *listed(struct weir_study *study, const char *list, const char *name)
-{
-    return weir_study_text(study, "%s%s%s", list, *list ? ", " : "", name);
-}
-
-static void note_modules(struct weir_study *study)
-{
-    const char *partial = "", *skipped = "";
-    const struct weir_section *section;
-    for (size_t i = 0, named = 0;
-         named < MOST_MODULES && (section = weir_log_section(study->log, i)); i++) {
-        const char *name = weir_section_name(section);
-        if (!is_covered(name))
-            skipped = listed(study, skipped, name);
-        else if (weir_section_is_partial(section))
-            partial = listed(study, partial, name);
-        else
-            continue;
-        named++;
-    }
-    if (*partial)
-        weir_study_note(study, "partial",
-                        "The profiler ran out of memory and dropped records of %s.", partial);
-    if (*skipped)
-        weir_study_note(study, "skipped-modules", "The figures leave out the records of %s.",
-                        skipped);
-}
-
 /* At tens of nanoseconds each, this many calls come to a hundredth of the run. */
 static void note_formatting(struct weir_study *study)
 {
@@ -191,11 +153,11 @@ static void note_formatting(struct weir_study *study)
 
 void weir_study_gaps(struct weir_study *study)
 {
-    size_t before = study->notes.count;
+    size_t before = study->prose.notes.count;
     note_missing_ranks(study);
     note_unseen(study);
     note_lost_calls(study);
-    note_modules(study);
+    weir_origin_note_gaps(study->log, &study->prose);
     if (study->unknown_records)
         weir_study_note(study, "unknown-values", "The totals leave out unknown values in %s.",
                         weir_study_count(study, study->unknown_records, "record", "records"));
@@ -205,5 +167,5 @@ void weir_study_gaps(struct weir_study *study)
                         "counted nor timed.",
                         weir_format_bytes((double)study->mapped_bytes).text);
     note_formatting(study);
-    study->has_gaps = study->notes.count > before;
+    study->has_gaps = study->prose.notes.count > before;
 }

@@ -24,14 +24,6 @@ static void add_to_layer(struct weir_summary_layer *layer, const struct weir_use
         weir_add_seconds(&layer->seconds[task], use->seconds[task]);
 }
 
-static bool has_unknown(const struct weir_use *use)
-{
-    for (int task = 0; task < WEIR_TASKS; task++)
-        if (use->seconds[task] < 0)
-            return true;
-    return use->bytes[WEIR_READ] < 0 || use->bytes[WEIR_WRITE] < 0;
-}
-
 static bool take_record(const struct weir_use *use, void *context, struct weir_error *error)
 {
     struct weir_study *study = context;
@@ -52,7 +44,7 @@ static bool take_record(const struct weir_use *use, void *context, struct weir_e
     /* META moves no bytes, so its time shows only through files and ranks. */
     if (use->layer != WEIR_LAYER_META) {
         add_to_layer(&study->layers[use->layer], use);
-        study->unknown_records += has_unknown(use);
+        study->unknown_records += use->has_unknown;
     }
     /* Nearly every program maps some system file, such as its locale. */
     if (!(use->marks & WEIR_MARK_SYSTEM))

@@ -46,16 +46,6 @@ bool weir_process_is_launcher(const struct weir_process *process)
     return strcmp(process->role, "launcher") == 0;
 }
 
-/* A row's text lasts only until the next row. */
-static void keep_texts(struct weir_study *study, struct weir_process *process)
-{
-    for (const struct weir_field *field = fields; field->counter; field++) {
-        const char **text = (const char **)((char *)process + field->offset);
-        if (field->type == WEIR_TYPE_TEXT)
-            *text = **text ? weir_study_text(study, "%s", *text) : "";
-    }
-}
-
 static bool take_row(const struct weir_cursor *cursor, void *context, struct weir_error *error)
 {
     struct reading *reading = context;
@@ -64,7 +54,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     if (!process)
         return weir_fail_memory(error);
     *process = reading->row;
-    keep_texts(study, process);
+    weir_scan_keep_texts(fields, process, &study->prose);
     const char *command = weir_log_find_name(study->log, weir_cursor_id(cursor));
     process->command = command ? command : "";
     process->rank = weir_cursor_rank(cursor) < 0 ? 0 : weir_cursor_rank(cursor);

@@ -65,7 +65,7 @@ double weir_ranks_elapsed(struct weir_study *study, enum weir_layer layer,
 {
     const struct weir_ranks *ranks = &study->ranks;
     struct weir_span *spans = calloc(ranks->each.count + 1, sizeof *spans);
-    study->lacks_memory |= !spans;
+    study->prose.lacks_memory |= !spans;
     if (!spans)
         return 0;
     for (size_t i = 0; i < ranks->each.count; i++) {

@@ -49,15 +49,26 @@ static bool fill_and_visit(const struct weir_cursor *cursor, void *context,
     for (size_t i = 0; i < binding->count; i++)
         if (binding->counters[i] >= 0)
             add(scan->fields[i].type, values[binding->counters[i]], member(scan, i));
-    return scan->visit(cursor, scan->context, error);
+    return !scan->visit || scan->visit(cursor, scan->context, error);
+}
+
+const struct weir_module *weir_scan_module(const struct weir_log *log, const char *name)
+{
+    const struct weir_section *section = weir_log_find_section(log, name);
+    return section ? weir_section_module(section) : NULL;
+}
+
+int weir_scan_counter(const struct weir_module *module, const char *start, const char *end)
+{
+    char name[96];
+    snprintf(name, sizeof name, "%s%s", start, end);
+    return module ? weir_counter_find(module, name) : -1;
 }
 
 static int find(const struct weir_module *module, const char *prefix,
                 const struct weir_field *field)
 {
-    char name[64];
-    snprintf(name, sizeof name, "%s%s", prefix, field->counter);
-    int counter = module ? weir_counter_find(module, name) : -1;
+    int counter = weir_scan_counter(module, prefix, field->counter);
     return counter >= 0 && weir_counter_type(module, counter) == field->type ? counter : -1;
 }
 
@@ -65,7 +76,7 @@ bool weir_scan_run(const struct weir_log *log, const struct weir_scan *scan,
                    struct weir_error *error)
 {
     const struct weir_section *section = weir_log_find_section(log, scan->module);
-    if (!section)
+    if (!section || !weir_section_module(section))
         return true;
     size_t count = 0;
     while (scan->fields[count].counter)
@@ -80,4 +91,13 @@ bool weir_scan_run(const struct weir_log *log, const struct weir_scan *scan,
     bool is_done = weir_section_visit(section, scan->rows, fill_and_visit, binding, error);
     free(binding);
     return is_done;
+}
+
+void weir_scan_keep_texts(const struct weir_field *fields, void *row, struct weir_prose *prose)
+{
+    for (const struct weir_field *field = fields; field->counter; field++) {
+        const char **text = (const char **)((char *)row + field->offset);
+        if (field->type == WEIR_TYPE_TEXT)
+            *text = **text ? weir_prose_text(prose, "%s", *text) : "";
+    }
 }

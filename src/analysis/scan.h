@@ -1,6 +1,7 @@
 /* Streams a module's rows into a struct, by a table of counter names. */
 #pragma once
 
+#include "analysis/prose.h"
 #include "weir/log.h"
 
 /* Counters that name the same member are added up. One that a log lacks is unknown, or empty. */
@@ -21,10 +22,20 @@ struct weir_scan {
     const char *module, *prefix;
     enum weir_rows rows;
     const struct weir_field *fields;
-    void *row; /* filled before each visit */
-    weir_visitor *visit;
+    void *row;           /* filled before each visit */
+    weir_visitor *visit; /* NULL if only the last row is wanted */
     void *context;
 };
 
+/* NULL if the log has no such section that can be read. */
+const struct weir_module *weir_scan_module(const struct weir_log *log, const char *name);
+
+/* The counter whose name has these two parts, or -1. */
+int weir_scan_counter(const struct weir_module *module, const char *start, const char *end);
+
+/* A section that cannot be read has no rows here: a note names it. */
 bool weir_scan_run(const struct weir_log *log, const struct weir_scan *scan,
                    struct weir_error *error);
+
+/* A row's text lasts only until the next row. This points a copy of the row at text that lasts. */
+void weir_scan_keep_texts(const struct weir_field *fields, void *row, struct weir_prose *prose);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/chain.h"
+#include "analysis/origin.h"
 #include "analysis/use.h"
 
 #define WEIR_NEGLIGIBLE_SHARE 0.01
@@ -22,15 +23,6 @@ struct weir_ranks {
     struct weir_index numbers;
     WEIR_VECTOR(struct weir_rank) each;
     struct weir_stack common; /* what every rank is taken to have spent besides */
-};
-
-struct weir_file {
-    uint64_t id;
-    struct weir_stack stack;
-    double seconds; /* of the stack, as of the latest sort */
-    int64_t bytes[WEIR_LAYERS][WEIR_DIRECTIONS];
-    bool is_timed;
-    bool has_data_layer; /* or else only META has a record */
 };
 
 /* The candidates for costliest file. */
@@ -54,9 +46,7 @@ struct weir_study {
     const struct weir_log *log;
     struct weir_summary_layer layers[WEIR_LAYERS], used_layers[WEIR_LAYERS];
     struct weir_summary_file costliest[WEIR_COSTLIEST];
-    WEIR_VECTOR(struct weir_summary_note) notes;
-    WEIR_VECTOR(char *) texts;
-    bool lacks_memory; /* for some text or note */
+    struct weir_prose prose;
 
     struct weir_marks marks;
     struct weir_ranks ranks;
@@ -71,14 +61,11 @@ struct weir_study {
     bool has_gaps;  /* a note tells of I/O that the figures lack */
 };
 
-/* These keep text until the summary is freed. Without memory they give "" and set lacks_memory. */
-__attribute__((format(printf, 2, 3))) const char *weir_study_text(struct weir_study *study,
-                                                                  const char *format, ...);
-const char *weir_study_count(struct weir_study *study, int64_t count, const char *one,
-                             const char *many); /* 1 rank, 2,048 ranks */
+#define weir_study_text(study, ...) weir_prose_text(&(study)->prose, __VA_ARGS__)
+#define weir_study_count(study, ...) weir_prose_count(&(study)->prose, __VA_ARGS__)
+#define weir_study_note(study, ...) weir_prose_note(&(study)->prose, __VA_ARGS__)
+
 const char *weir_study_program(struct weir_study *study, const char *command); /* gzip */
-__attribute__((format(printf, 3, 4))) void
-weir_study_note(struct weir_study *study, const char *kind, const char *format, ...);
 
 /* "ranks 0-3, 7". It sorts the list. */
 const char *weir_study_rank_list(struct weir_study *study, int64_t *ranks, size_t count);

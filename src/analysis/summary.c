@@ -19,7 +19,8 @@ static struct weir_summary describe_job(const struct weir_log *log)
     return (struct weir_summary){
         .command = weir_log_command(log),
         .is_mpi = ranks > 1 || metadata_number(log, "weir_mpi") > 0,
-        .is_unfinished = metadata_number(log, "weir_unfinished") > 0,
+        .is_unfinished =
+            metadata_number(log, "weir_unfinished") > 0 || weir_origin_is_leftover(log),
         .ranks = ranks,
         /* Darshan follows one process for each rank. */
         .processes = weir_log_trailer(log) == WEIR_TRAILER_NONE ? ranks : WEIR_UNKNOWN,
@@ -42,9 +43,9 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
     weir_study_gaps(study);
     weir_study_caveats(study);
     weir_study_verdict(study);
-    study->summary.notes = study->notes.items;
-    study->summary.note_count = study->notes.count;
-    return !study->lacks_memory || weir_fail_memory(error);
+    study->summary.notes = study->prose.notes.items;
+    study->summary.note_count = study->prose.notes.count;
+    return !study->prose.lacks_memory || weir_fail_memory(error);
 }
 
 struct weir_summary *weir_summary_new(const struct weir_log *log, struct weir_error *error)
@@ -67,10 +68,7 @@ void weir_summary_free(struct weir_summary *summary)
     struct weir_study *study = (struct weir_study *)summary;
     if (!study)
         return;
-    for (size_t i = 0; i < study->texts.count; i++)
-        free(study->texts.items[i]);
-    free(study->texts.items);
-    free(study->notes.items);
+    weir_prose_free(&study->prose);
     weir_marks_free(&study->marks);
     weir_index_free(&study->ranks.numbers);
     free(study->ranks.each.items);

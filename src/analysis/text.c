@@ -1,52 +1,12 @@
-/* The phrases that notes and the verdict are made of, and their storage. */
+/* The phrases that notes and the verdict are made of. */
 #include "analysis/study.h"
 #include "weir/format.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_RANGES = 6, LONGEST_PROGRAM = 64 };
-
-__attribute__((format(printf, 2, 0))) static const char *keep(struct weir_study *study,
-                                                              const char *format, va_list arguments)
-{
-    char *text, **slot = weir_vector_add(&study->texts, 1);
-    if (slot && vasprintf(&text, format, arguments) >= 0)
-        return *slot = text;
-    study->lacks_memory = true;
-    return "";
-}
-
-const char *weir_study_text(struct weir_study *study, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    const char *text = keep(study, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
-void weir_study_note(struct weir_study *study, const char *kind, const char *format, ...)
-{
-    struct weir_summary_note *note = weir_vector_add(&study->notes, 1);
-    if (!note) {
-        study->lacks_memory = true;
-        return;
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    *note = (struct weir_summary_note){kind, keep(study, format, arguments)};
-    va_end(arguments);
-}
-
-const char *weir_study_count(struct weir_study *study, int64_t count, const char *one,
-                             const char *many)
-{
-    return weir_study_text(study, "%s %s", weir_format_count(count).text, count == 1 ? one : many);
-}
 
 const char *weir_study_program(struct weir_study *study, const char *command)
 {

@@ -67,7 +67,7 @@ static struct outside measure_teams(struct weir_study *study)
     const struct weir_process **workers = calloc(study->processes.count + 1, sizeof(void *));
     struct weir_span *spans = calloc(study->processes.count + 1, sizeof *spans);
     size_t count = 0;
-    study->lacks_memory |= !workers || !spans;
+    study->prose.lacks_memory |= !workers || !spans;
     for (size_t i = 0; workers && spans && i < study->processes.count; i++) {
         const struct weir_process *process = &study->processes.items[i];
         if (!weir_process_is_launcher(process) && process->io_seconds > 0)
@@ -104,8 +104,9 @@ static int64_t offer_ranks(struct weir_study *study)
         offer(study, study->summary.is_mpi ? rank->rank : WEIR_UNKNOWN, NULL,
               capped(study, rank_seconds(study, rank)));
     }
-    /* With a process table, a rank that left nothing is missing; without one, it was idle. */
-    if (study->has_process_times || unseen <= 0)
+    /* With a process table, a rank that left nothing is missing; without one, it was idle,
+     * unless the log is of ranks that died. */
+    if (study->has_process_times || unseen <= 0 || weir_origin_is_leftover(study->log))
         return seen;
     double common = capped(study, weir_stack_seconds(&ranks->common));
     study->summary.io.total_seconds += common * (double)unseen;

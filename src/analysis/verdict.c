@@ -50,6 +50,13 @@ static const char *where(struct weir_study *study)
                            study->chief_folder ? study->chief_folder : "");
 }
 
+/* The least that the run can have taken. */
+static double shortest_run(const struct weir_study *study)
+{
+    return study->summary.wall_seconds -
+           (weir_origin_has_whole_seconds(study->log) ? WEIR_CLOCK_SLACK : 0);
+}
+
 static const char *how_much(struct weir_study *study, bool is_scattered)
 {
     const struct weir_summary *summary = &study->summary;
@@ -64,12 +71,18 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
         whose = weir_study_text(study, " outside MPI, in %s",
                                 weir_study_program(study, io->slowest_command));
     else if (summary->is_mpi && summary->ranks > 1)
-        whose = " on the slowest rank";
+        whose = weir_origin_is_leftover(study->log) && study->ranks.each.count == 1
+                    ? " on the one rank in the log"
+                    : " on the slowest rank";
     else if (io->slowest_command && summary->processes > 1)
         whose = weir_study_text(study, " in %s", weir_study_program(study, io->slowest_command));
     if (io->slowest_share < 0)
         return weir_study_text(study, "%s%s", weir_format_duration(io->slowest_seconds).text,
                                whose);
+    if (shortest_run(study) < 0.8 * summary->wall_seconds)
+        return weir_study_text(study, "%s%s in a run of at most %s",
+                               weir_format_duration(io->slowest_seconds).text, whose,
+                               weir_format_duration(summary->wall_seconds).text);
     const char *share = weir_study_text(study, "%s", weir_format_share(io->slowest_share).text);
     return weir_study_text(study, "%s%s of the run%s",
                            io->is_estimate && *share != '<' ? "about " : "", share, whose);
@@ -92,7 +105,7 @@ static const char *verdict(struct weir_study *study)
 
     /* Processes may run one after another, so that many small shares make a large one. */
     double share =
-        summary->is_mpi ? io->slowest_share : weir_ratio(io->total_seconds, summary->wall_seconds);
+        weir_ratio(summary->is_mpi ? io->slowest_seconds : io->total_seconds, shortest_run(study));
     bool is_scattered = !summary->is_mpi && io->slowest_seconds < io->total_seconds / 2;
     const char *amount = how_much(study, is_scattered);
     if (share < 0 || share >= WEIR_NEGLIGIBLE_SHARE)

@@ -1,25 +1,11 @@
 /* A summary as one screen of text. */
 #include "cli/summary_views.h"
+#include "cli/terminal.h"
 #include "weir/format.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_FILES = 5, MANY_OPENS = 100, COMMAND_ROOM = 160, PROGRAM_ROOM = 40, TEXT_ROOM = 4096 };
-
-/* Text from a log reaches the terminal only through here. */
-static void put_within(const char *text, size_t room, FILE *out)
-{
-    char shown[TEXT_ROOM];
-    size_t length = weir_escape(text, WEIR_ESCAPE_LINE, shown, room);
-    fprintf(out, "%s%s", shown, length >= room ? "..." : "");
-}
-
-static void put_line(const char *start, const char *text, size_t room, FILE *out)
-{
-    fputs(start, out);
-    put_within(text, room, out);
-    fputc('\n', out);
-}
+enum { SHOWN_FILES = 5, MANY_OPENS = 100, COMMAND_ROOM = 160, PROGRAM_ROOM = 40 };
 
 static struct weir_quantity size(int64_t bytes)
 {
@@ -48,7 +34,7 @@ static void put_job(const struct weir_summary *summary, FILE *out)
 static void put_time(const char *label, double seconds, double share, FILE *out)
 {
     fprintf(out, "%-10s%s", label, weir_format_duration(seconds).text);
-    if (seconds >= 0)
+    if (seconds >= 0 && share >= 0)
         fprintf(out, " (%s)", weir_format_share(share).text);
 }
 
@@ -59,7 +45,7 @@ static void put_io(const struct weir_summary *summary, FILE *out)
     bool several = (summary->is_mpi ? summary->ranks : summary->processes) > 1;
     if (io->slowest_seconds > 0 && io->slowest_command && (several || summary->is_mpi)) {
         fprintf(out, " for the slowest process (%" PRId64 ": ", io->slowest);
-        put_within(io->slowest_command, PROGRAM_ROOM, out);
+        weir_put_within(io->slowest_command, PROGRAM_ROOM, out);
         fputc(')', out);
     } else if (io->slowest_seconds > 0 && several) {
         fputs(" for the slowest rank", out);
@@ -81,7 +67,12 @@ static void put_io(const struct weir_summary *summary, FILE *out)
 
 static bool is_idle(const struct weir_summary_layer *layer, enum weir_direction direction)
 {
-    return layer->bytes[direction] == 0 && layer->calls[direction] == 0;
+    return layer->bytes[direction] <= 0 && layer->calls[direction] == 0;
+}
+
+static bool has_accesses(const struct weir_summary_layer *layer, enum weir_direction direction)
+{
+    return layer->bytes[direction] > 0 || layer->calls[direction] > 0;
 }
 
 static void put_flow(const char *bytes, const char *rate, const char *calls, FILE *out)
@@ -94,7 +85,7 @@ static void put_layers(const struct weir_summary *summary, FILE *out)
     bool has_heading = false;
     for (size_t i = 0; i < summary->layer_count; i++) {
         const struct weir_summary_layer *layer = &summary->layers[i];
-        if (is_idle(layer, WEIR_READ) && is_idle(layer, WEIR_WRITE))
+        if (!has_accesses(layer, WEIR_READ) && !has_accesses(layer, WEIR_WRITE))
             continue;
         if (!has_heading) {
             fputs("\nLayer  ", out);
@@ -150,7 +141,7 @@ static void put_files(const struct weir_summary *summary, FILE *out)
             out, row, weir_format_share(file->share).text, weir_format_duration(file->seconds).text,
             file->seconds > 0 ? tasks[file->task] : "-", size_or_dash(file->bytes[WEIR_READ]).text,
             size_or_dash(file->bytes[WEIR_WRITE]).text);
-        put_within(file->name, TEXT_ROOM, out);
+        weir_put_within(file->name, WEIR_TEXT_ROOM, out);
         fputs(file->is_folded ? " (many files)\n" : "\n", out);
     }
 }
@@ -165,9 +156,9 @@ static void put_support(const struct weir_summary_support *support, FILE *out)
 
 bool weir_summary_as_text(const struct weir_summary *summary, const char *log_path, FILE *out)
 {
-    put_line("", summary->verdict, TEXT_ROOM, out);
-    put_line("\nCommand   ", summary->command, COMMAND_ROOM, out);
-    put_line("Log       ", log_path, TEXT_ROOM, out);
+    weir_put_line("", summary->verdict, WEIR_TEXT_ROOM, out);
+    weir_put_line("\nCommand   ", summary->command, COMMAND_ROOM, out);
+    weir_put_line("Log       ", log_path, WEIR_TEXT_ROOM, out);
     put_job(summary, out);
     put_io(summary, out);
     put_layers(summary, out);
@@ -176,7 +167,7 @@ bool weir_summary_as_text(const struct weir_summary *summary, const char *log_pa
     if (summary->note_count || summary->support.files)
         fputc('\n', out);
     for (size_t i = 0; i < summary->note_count; i++)
-        put_line("Note: ", summary->notes[i].text, TEXT_ROOM, out);
+        weir_put_line("Note: ", summary->notes[i].text, WEIR_TEXT_ROOM, out);
     put_support(&summary->support, out);
     return true;
 }

@@ -1,0 +1,108 @@
+/* Tells a log's origin from its header, and words what follows from that. */
+#include "analysis/origin.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MODULES = 16 };
+
+/* Faults that the reader cannot mend. Releases go by strverscmp. */
+static const struct fault {
+    const char *first, *last, *module, *effect;
+} faults[] = {
+    {"3.0.0", "3.0.0", "POSIX", "may misdate the first of overlapping calls"},
+    {"3.0.0", "3.1.4", "POSIX", "can leave timers negative, and those count as unknown"},
+    {"3.2.0", "3.2.0", NULL,
+     "wrote junk for common access sizes and strides, and may have harmed other counters"},
+    {"3.2.1", "3.2.1", "H5D", "may give wrong common access sizes for HDF5 datasets"},
+    {"3.2.0", "3.4.0", "H5D", "counts the selection of a whole HDF5 dataset as a hyperslab"},
+    {"3.4.1", "3.4.1", "PNETCDF_VAR", "credits all PnetCDF I/O to the first variable"},
+};
+
+int weir_origin_format(const struct weir_log *log)
+{
+    char *end;
+    long major = strtol(weir_log_version(log), &end, 10);
+    return (int)(major * 100 + (*end ? strtol(end + 1, NULL, 10) : 0));
+}
+
+bool weir_origin_is_leftover(const struct weir_log *log)
+{
+    return weir_log_end(log).tv_sec == 0 && weir_log_trailer(log) == WEIR_TRAILER_NONE;
+}
+
+static const char *listed(struct weir_prose *prose, const char *list, const char *name)
+{
+    return weir_prose_text(prose, "%s%s%s", list, *list ? ", " : "", name);
+}
+
+/* Of those that can be read, only MDHIM tells of I/O and is no layer: it has no bytes or times. */
+static const char *name_if_skipped(struct weir_prose *prose, const struct weir_section *section)
+{
+    const char *name = weir_section_name(section);
+    if (strcmp(name, WEIR_UNKNOWN_MODULE) == 0)
+        return weir_prose_text(prose, "an unknown module in slot %d", weir_section_slot(section));
+    if (!weir_section_module(section))
+        return weir_prose_text(prose, "%s (version %u is unknown)", name,
+                               weir_section_version(section));
+    return strcmp(name, "MDHIM") == 0 ? name : NULL;
+}
+
+void weir_origin_note_gaps(const struct weir_log *log, struct weir_prose *prose)
+{
+    if (weir_origin_is_leftover(log))
+        weir_prose_note(prose, "leftover",
+                        "Darshan left this log behind when a process died, so it has no end time, "
+                        "and a call in progress is missing.%s",
+                        weir_log_ranks(log) > 1 ? " Each rank leaves its own: join them with weir "
+                                                  "merge to see the whole job."
+                                                : "");
+    const char *partial = "", *skipped = "";
+    const struct weir_section *section;
+    for (size_t i = 0, named = 0; named < MOST_MODULES && (section = weir_log_section(log, i));
+         i++) {
+        const char *name = name_if_skipped(prose, section);
+        if (name)
+            skipped = listed(prose, skipped, name);
+        else if (weir_section_is_partial(section) && !weir_section_is_heading(section))
+            partial = listed(prose, partial, weir_section_name(section));
+        else
+            continue;
+        named++;
+    }
+    if (*partial)
+        weir_prose_note(prose, "partial",
+                        "The profiler ran out of memory and dropped records of %s.", partial);
+    if (*skipped)
+        weir_prose_note(prose, "skipped-modules", "The figures leave out the records of %s.",
+                        skipped);
+}
+
+void weir_origin_note_release(const struct weir_log *log, struct weir_prose *prose)
+{
+    if (weir_origin_is_version2(log))
+        weir_prose_note(prose, "version-2",
+                        "Darshan 2.x kept only the end of each name, counted stdio as POSIX, and "
+                        "did not record MPI-IO's bytes.%s",
+                        weir_origin_format(log) <= 201
+                            ? " This release could also miscount in threaded programs."
+                            : "");
+    const struct weir_section *mpiio = weir_log_find_section(log, "MPI-IO");
+    if (mpiio && weir_section_version(mpiio) == 1)
+        weir_prose_note(prose, "faulty-release",
+                        "This release of Darshan may misdate the first MPI-IO write.");
+    const char *named = weir_log_find_metadata(log, "lib_ver");
+    if (!named)
+        return;
+    /* A preview, such as 3.4.0-pre1, has the faults of its release. */
+    const char *release = weir_prose_text(prose, "%.*s", (int)strspn(named, "0123456789."), named);
+    const char *effects = "";
+    for (const struct fault *fault = faults; fault < faults + sizeof faults / sizeof *faults;
+         fault++)
+        if (strverscmp(release, fault->first) >= 0 && strverscmp(release, fault->last) <= 0 &&
+            (!fault->module || weir_log_find_section(log, fault->module)))
+            effects = weir_prose_text(prose, "%s%s%s", effects, *effects ? "; it also " : "",
+                                      fault->effect);
+    if (*effects)
+        weir_prose_note(prose, "faulty-release", "Darshan %s %s.", release, effects);
+}

@@ -1,0 +1,89 @@
+/* weir show: a log's detail on one topic. */
+#include "cli/command.h"
+#include "cli/show_views.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+
+enum { TEXT_ROWS = 20 };
+
+static int show(const struct weir_topic *topic, const char *path, weir_table_view *view,
+                size_t limit)
+{
+    struct weir_error error;
+    struct weir_log *log = weir_log_open(path, &error);
+    struct weir_table *table = log ? weir_table_new(log, topic, &error) : NULL;
+    size_t rows = table ? weir_table_row_count(table) : 0;
+    bool is_shown = table && view(table, rows < limit ? rows : limit, stdout, &error);
+    int status = is_shown ? weir_command_flush() : weir_command_failed(&error);
+    weir_table_free(table);
+    weir_log_close(log);
+    return status;
+}
+
+/* 0 if it is no number of rows. */
+static size_t parse_limit(const char *text)
+{
+    char *end;
+    errno = 0;
+    long long limit = strtoll(text, &end, 10);
+    return limit > 0 && !*end && !errno ? (size_t)limit : 0;
+}
+
+static int show_main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"json", no_argument, NULL, 'j'},
+        {"all", no_argument, NULL, 'a'},
+        {"limit", required_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    const struct weir_command *command = &weir_show_command;
+    bool is_json = false;
+    size_t limit = 0;
+    for (int option; (option = getopt_long(argc, argv, "an:h", options, NULL)) != -1;) {
+        if (option == 'h')
+            return weir_command_help(command);
+        if (option == '?')
+            return weir_command_misused(command, NULL);
+        if (option == 'j')
+            is_json = true;
+        else if (!(limit = option == 'a' ? SIZE_MAX : parse_limit(optarg)))
+            return weir_command_misused(command, "--limit takes a number of rows, from 1");
+    }
+    if (argc - optind != 2)
+        return weir_command_misused(command, "expected a topic and a log");
+    const struct weir_topic *topic = weir_topic_find(argv[optind]);
+    if (!topic) {
+        fputs("weir show: unknown topic; the topics are", stderr);
+        for (size_t i = 0; (topic = weir_topic_at(i)); i++)
+            fprintf(stderr, "%s %s", i ? "," : "", weir_topic_name(topic));
+        fputc('\n', stderr);
+        return weir_command_misused(command, NULL);
+    }
+    if (!limit)
+        limit = is_json ? SIZE_MAX : TEXT_ROWS;
+    return show(topic, argv[optind + 1], is_json ? weir_table_as_json : weir_table_as_text, limit);
+}
+
+static void list_topics(void)
+{
+    puts("\nTopics:");
+    const struct weir_topic *topic;
+    for (size_t i = 0; (topic = weir_topic_at(i)); i++)
+        printf("  %-10s %s\n", weir_topic_name(topic), weir_topic_description(topic));
+}
+
+const struct weir_command weir_show_command = {
+    .name = "show",
+    .arguments = "[--json] [--all | --limit N] TOPIC LOG",
+    .summary = "List a job's files, calls, processes and more.",
+    .options = "  --json         Print a JSON object with every row, in bytes and seconds.\n"
+               "  -a, --all      Print every row, and not only the first 20.\n"
+               "  -n, --limit N  Print the first N rows.\n"
+               "  -h, --help     Show this help.\n",
+    .more_help = list_topics,
+    .main = show_main,
+};
