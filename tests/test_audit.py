@@ -1,11 +1,12 @@
 """The summary tells of I/O that Weir could not see, and only of that."""
 
+import json
 import sys
 
 import pytest
 
 from losses import notes
-from support import MIB, PROGRAMS, build, profile, tool
+from support import MIB, PROGRAMS, build, profile, tool, weir
 
 HIDING = {
     "static": (["-static"], '"$0"', "a static or setuid program"),
@@ -50,3 +51,37 @@ def test_an_ordinary_program_gets_no_note(tmp_path, name):
 
 def test_an_mpi_job_gets_no_note(shared_job):
     assert notes(shared_job.log, "unseen-io") == []
+
+
+def notes_after(*command, **options):
+    weir("run", "-q", "-f", "-o", "log", "--", *command, **options)
+    result = json.loads(weir("summary", "--json", "log").stdout)
+    return result, [note["kind"] for note in result["notes"]]
+
+
+def test_a_writer_killed_in_the_middle_of_a_pipe_write_is_no_gap(tmp_path):
+    (tmp_path / "text").write_bytes(bytes(2**20))
+    _, kinds = notes_after("sh", "-c", "cat text | { head -c 8192 >/dev/null; sleep 0.1; }")
+    assert "unseen-io" not in kinds
+
+
+def test_processes_in_pid_namespaces_are_told_apart(tmp_path):
+    (tmp_path / "in").write_bytes(bytes(2**21))
+    copy = "unshare --map-root-user -pf dd if=in status=none of="
+    result, kinds = notes_after("sh", "-c", f"{copy}a & {copy}b; wait")
+    assert (result["processes"], "unseen-io" in kinds) == (5, False)
+
+
+def test_a_thread_stuck_at_exit_is_i_o_time_on_its_file(tmp_path):
+    script = (
+        "import os, fcntl, threading; held = open('lock', 'w'); fcntl.flock(held, 2);"
+        "threading.Timer(1, os._exit, [0]).start(); fcntl.flock(open('lock'), 2)"
+    )
+    result, _ = notes_after("/usr/bin/python3", "-c", script)
+    assert "never returned" in result["verdict"]
+    assert result["files"][0]["name"] == str(tmp_path / "lock")
+    assert result["files"][0]["seconds"] > 0.5
+
+
+def test_a_time_limit_without_mpi_leaves_the_job_unfinished():
+    assert "unfinished" in notes_after("timeout", "0.2", "sleep", "60", status=124)[1]

@@ -27,6 +27,7 @@ def test_bad_arguments_get_libc_s_own_answer(tmp_path, name):
         ("inline_after_fork", "STDIO", "f", "BYTES_WRITTEN", 1010),
         ("inline_after_fork", "STDIO", "f", "MAX_BYTE_WRITTEN", 1009),
         ("inline_after_dup2", "STDIO", "f", "BYTES_WRITTEN", 1000),
+        ("raw_copy", "POSIX", "f", "BYTES_WRITTEN", 100),
         ("word_like_eof", "STDIO", "f", "BYTES_READ", 4),
         ("moved_directory", "POSIX", "new/f", "BYTES_WRITTEN", 10),
     ],

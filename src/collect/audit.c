@@ -9,10 +9,13 @@
 static const uint64_t noise[WEIR_DIRECTIONS] = {256 << 10, 32 << 10};
 enum { NOISE_SHARE = 200, STORAGE_NOISE = 4 << 20 };
 
+/* What a call may have moved before its process was killed in it. */
+enum { PART_OF_A_CALL = 4 << 20 };
+
 /* A process, with those that are audited with it. */
 struct account {
     uint64_t passed[WEIR_DIRECTIONS], stored[WEIR_DIRECTIONS]; /* explained so far */
-    uint64_t profiled, dirtying;
+    uint64_t profiled, dirtying, interrupted;
     size_t suspects, suspect;
     struct weir_unseen blame;
 };
@@ -33,6 +36,8 @@ static const char *cause_of(const struct weir_harvest *harvest, const struct wei
         return "the spool's disk or the process's limits left no room to count in";
     if (member->exec && member->exec->heir == WEIR_HEIR_IN_OTHER_JOB)
         return "it ran under another weir run, whose log has it";
+    if (member->exec && member->exec->heir == WEIR_HEIR_SHUT_OUT)
+        return "it had no right to the spool's folder, as after a change of user";
     if (member->exec && member->exec->heir == WEIR_HEIR_UNPROFILED)
         return "a cleared environment";
     if (member->exec && harvest->raided)
@@ -66,6 +71,12 @@ static void name_member(struct weir_unseen *unseen, const struct weir_member *me
     add_program(unseen, program, length);
 }
 
+static void add_cause(struct account *account, const char *cause)
+{
+    bool differs = account->suspects && strcmp(account->blame.cause, cause) != 0;
+    account->blame.cause = differs ? "several causes" : cause;
+}
+
 static void open_account(struct weir_harvest *harvest, struct account *account, size_t number)
 {
     struct weir_member *member = &harvest->members.items[number];
@@ -78,6 +89,7 @@ static void open_account(struct weir_harvest *harvest, struct account *account, 
     }
     account->profiled += member->last != NULL;
     account->dirtying += totals->dirtying;
+    account->interrupted += member->last && member->last->call;
     if (!(member->unseen.cause = cause_of(harvest, member)))
         return;
     name_member(&member->unseen, member);
@@ -85,9 +97,9 @@ static void open_account(struct weir_harvest *harvest, struct account *account, 
         !(member->bypasses & (WEIR_BYPASS_SANDBOX | WEIR_BYPASS_CHILD)))
         return;
     member->unseen.bytes[WEIR_READ] = member->unseen.bytes[WEIR_WRITE] = WEIR_UNKNOWN;
+    add_cause(account, member->unseen.cause);
     account->suspects++;
     account->suspect = number;
-    account->blame.cause = member->unseen.cause;
     name_member(&account->blame, member);
 }
 
@@ -106,7 +118,8 @@ static void close_account(struct weir_harvest *harvest, struct account *account,
     /* Asynchronous transfers show only in the kernel's figures for storage. */
     bool asynchronous = is_asynchronous(culprit);
     for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
-        uint64_t allowance = noise[direction] * account->profiled;
+        uint64_t allowance =
+            noise[direction] * account->profiled + PART_OF_A_CALL * account->interrupted;
         int64_t bytes = excess(kernel->passed[direction], account->passed[direction], allowance);
         if (!bytes && (asynchronous || direction == WEIR_WRITE))
             bytes = excess(kernel->stored[direction], account->stored[direction],
@@ -126,7 +139,7 @@ static void close_account(struct weir_harvest *harvest, struct account *account,
         account->stored[direction] =
             weir_later(account->stored[direction], (uint64_t)kernel->stored[direction]);
     }
-    account->profiled = account->suspects = 0;
+    account->profiled = account->interrupted = account->suspects = 0;
 }
 
 static void hand_up(const struct account *account, struct account *reaper)
@@ -136,12 +149,13 @@ static void hand_up(const struct account *account, struct account *reaper)
         reaper->stored[direction] += account->stored[direction];
     }
     reaper->profiled += account->profiled;
+    reaper->interrupted += account->interrupted;
     reaper->dirtying += account->dirtying;
     if (!account->suspects)
         return;
+    add_cause(reaper, account->blame.cause);
     reaper->suspects += account->suspects;
     reaper->suspect = account->suspect;
-    reaper->blame.cause = account->blame.cause;
     add_program(&reaper->blame, account->blame.programs, (int)strlen(account->blame.programs));
 }
 

@@ -141,10 +141,15 @@ static bool is_blank(const struct weir_record *record)
 }
 
 /* Most counters are small or 0, so they are kept as varints. */
-static void keep_values(struct weir_harvest *harvest, const struct weir_record *record)
+void weir_harvest_share(struct weir_harvest *harvest, const char *name, struct weir_share share,
+                        const union weir_value *values)
 {
-    for (int i = 0; i < record->module->counter_count; i++)
-        weir_bytes_put_varint(&harvest->values, (uint64_t)record->values[i].integer);
+    share.id = id_of(name);
+    share.first_value = harvest->values.count;
+    weir_writer_add_name(harvest->writer, share.id, name);
+    *weir_append(&harvest->shares) = share;
+    for (int i = 0; i < weir_modules[share.module].counter_count; i++)
+        weir_bytes_put_varint(&harvest->values, (uint64_t)values[i].integer);
     if (harvest->values.failed)
         weir_sure(NULL);
 }
@@ -176,24 +181,21 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
     if (flags & WEIR_NAME_NOT_A_FILE && !(flags & WEIR_NAME_STANDARD))
         return;
 
-    union weir_value values[WEIR_MOST_COUNTERS] = {0};
-    struct weir_record record = {&weir_modules[cell->block.module], id_of(path), 0, values};
+    union weir_value values[WEIR_MOST_LIVE_COUNTERS] = {0};
+    struct weir_record record = {&weir_modules[cell->block.module], .values = values};
     fill(harvest, view, cell, &record);
     if (is_blank(&record))
         return;
     if (folding_of(flags) != FOLDED_AS_SYSTEM && !(flags & WEIR_NAME_STANDARD))
         digest->totals.dirtying += most_dirtied(&record);
     complete(&record, &digest->image, flags);
-    weir_writer_add_name(harvest->writer, record.id, path);
-    *weir_append(&harvest->shares) = (struct weir_share){
-        .id = record.id,
+    struct weir_share share = {
         .digest = harvest->digests.count - 1,
-        .first_value = harvest->values.count,
         .module = cell->block.module,
         .folded = folding_of(flags),
         .for_mpi = cell->block.flags & WEIR_CELL_IN_MPI,
         .standard = flags & WEIR_NAME_STANDARD,
         .inherited = is_inherited(&record),
     };
-    keep_values(harvest, &record);
+    weir_harvest_share(harvest, path, share, values);
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <mntent.h>
+#include <signal.h>
 #include <unistd.h>
 
 typedef WEIR_VECTOR(struct weir_mount) mount_list;
@@ -48,14 +49,26 @@ static void read_mounts(mount_list *mounts)
     endmntent(table);
 }
 
+/* A pipeline's writer is routinely ended by a signal, and so is a helper of a job that succeeds. */
+static bool is_cut_short(const struct weir_member *member, bool job_failed)
+{
+    if (member->aborted)
+        return true;
+    if (member->is_rank)
+        return !weir_member_exited(member) || (!member->exec && member->last->call_is_mpi);
+    return job_failed && member->death && WIFSIGNALED(member->death->wait_status) &&
+           WTERMSIG(member->death->wait_status) != SIGPIPE;
+}
+
 static bool is_unfinished(const struct weir_harvest *harvest)
 {
     const struct weir_progress *progress = &harvest->ledger->progress;
     bool unfinished = progress->ended ? !WIFEXITED(progress->wait_status)
                                       : !harvest->members.count ||
                                             !weir_member_exited(&harvest->members.items[0]);
+    bool failed = progress->ended && progress->wait_status != 0;
     weir_each (member, &harvest->members)
-        unfinished |= member->aborted || (member->is_rank && !weir_member_exited(member));
+        unfinished |= is_cut_short(member, failed);
     return unfinished;
 }
 
@@ -89,6 +102,7 @@ bool weir_harvest_write(struct weir_harvest *harvest, int fd, struct weir_error 
 {
     weir_harvest_family(harvest);
     weir_harvest_audit(harvest);
+    weir_harvest_stuck(harvest);
     weir_harvest_reduce(harvest);
     weir_harvest_heatmaps(harvest);
     weir_harvest_processes(harvest);

@@ -141,6 +141,7 @@ static void keep_activity(struct reading *reading)
     reading->digest->call = reading->activity.call;
     reading->digest->call_since = reading->activity.since;
     reading->digest->call_is_io = file && !(file->entry.block.flags & WEIR_NAME_NOT_A_FILE);
+    reading->digest->call_is_mpi = reading->in_mpi;
     reading->digest->call_file = path ? weir_sure(strdup(path)) : NULL;
 }
 

@@ -2,15 +2,23 @@
  * An id may be used again, so it means the process that last had it. */
 #include "collect/harvest.h"
 
+#include "model/usage.h"
+
 struct replay {
     struct weir_harvest *harvest;
     struct weir_index pids;
     WEIR_VECTOR(size_t) holders;
+    uint32_t home, space; /* the PID namespaces of the collector, and of the event in hand */
 };
+
+static uint64_t key_of(const struct replay *replay, int32_t pid)
+{
+    return (uint64_t)replay->space << 32 | (uint32_t)pid;
+}
 
 static size_t holder_of(const struct replay *replay, int32_t pid)
 {
-    size_t number = weir_index_find(&replay->pids, (uint64_t)pid);
+    size_t number = weir_index_find(&replay->pids, key_of(replay, pid));
     return number < replay->holders.count ? replay->holders.items[number] : WEIR_NOBODY;
 }
 
@@ -19,16 +27,37 @@ static struct weir_member *member_at(const struct replay *replay, size_t number)
     return number == WEIR_NOBODY ? NULL : &replay->harvest->members.items[number];
 }
 
-static struct weir_member *give_birth(struct replay *replay, const struct weir_event *event,
-                                      size_t parent)
+static void hold(struct replay *replay, int32_t pid, size_t holder)
 {
-    struct weir_harvest *harvest = replay->harvest;
-    size_t number = weir_index_add(&replay->pids, (uint64_t)event->pid);
+    size_t number = weir_index_add(&replay->pids, key_of(replay, pid));
     if (number == WEIR_ABSENT)
         weir_sure(NULL);
     if (number == replay->holders.count)
         weir_append(&replay->holders);
-    replay->holders.items[number] = harvest->members.count;
+    replay->holders.items[number] = holder;
+}
+
+/* A process whose parent is in another namespace has two ids. It is taken for the latest child that
+ * has not shown itself under the other. */
+static struct weir_member *find_outside(struct replay *replay, int32_t pid)
+{
+    enum { MOST_CANDIDATES = 1024 };
+    size_t count = replay->harvest->members.count;
+    for (size_t number = count; number-- > 0 && count - number <= MOST_CANDIDATES;) {
+        struct weir_member *member = member_at(replay, number);
+        if (!member->last && !member->death && member->parent != WEIR_NOBODY) {
+            hold(replay, pid, number);
+            return member;
+        }
+    }
+    return NULL;
+}
+
+static struct weir_member *give_birth(struct replay *replay, const struct weir_event *event,
+                                      size_t parent)
+{
+    struct weir_harvest *harvest = replay->harvest;
+    hold(replay, event->pid, harvest->members.count);
     const char *command = parent == WEIR_NOBODY ? "?" : member_at(replay, parent)->command;
     struct weir_member *member = weir_append(&harvest->members);
     *member = (struct weir_member){.pid = event->pid,
@@ -66,6 +95,8 @@ static void attach(struct weir_harvest *harvest, struct weir_member *member,
     digest->process = (size_t)(member - harvest->members.items);
     member->last = digest;
     member->exec = NULL;
+    if (!member->busiest || digest->totals.io_time > member->busiest->totals.io_time)
+        member->busiest = digest;
     member->command = digest->command ? digest->command : member->command;
     /* Between fork and exec, a rank is still its launcher. */
     digest->is_launcher = !image->ranks && weir_is_launcher(member->command);
@@ -103,6 +134,7 @@ static void play(struct replay *replay, const struct weir_event *event)
     struct weir_harvest *harvest = replay->harvest;
     struct weir_digest *witness =
         event->witness == WEIR_NOBODY ? NULL : &harvest->digests.items[event->witness];
+    replay->space = witness && witness->image.space ? witness->image.space : replay->home;
     size_t teller = witness ? witness->process : WEIR_NOBODY,
            holder = holder_of(replay, event->pid);
     struct weir_member *member = member_at(replay, holder);
@@ -113,6 +145,8 @@ static void play(struct replay *replay, const struct weir_event *event)
             bury(replay, member, event, teller);
     } else if (event->kind == WEIR_EVENT_IMAGE && witness) {
         if (!running)
+            member = witness->image.parent_pid ? NULL : find_outside(replay, event->pid);
+        if (!member)
             member = give_birth(replay, event, holder_of(replay, witness->image.parent_pid));
         attach(harvest, member, witness);
     } else if (event->kind == WEIR_EVENT_NO_ROOM) {
@@ -171,7 +205,7 @@ static void settle(struct weir_harvest *harvest, struct weir_member *member)
 
 void weir_harvest_family(struct weir_harvest *harvest)
 {
-    struct replay replay = {.harvest = harvest};
+    struct replay replay = {.harvest = harvest, .home = weir_pid_space()};
     harvest->end = weir_later(harvest->ledger->origin, harvest->ledger->progress.last_seen);
     weir_each (digest, &harvest->digests) {
         digest->process = WEIR_NOBODY;

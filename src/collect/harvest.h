@@ -32,7 +32,7 @@ struct weir_digest {
     uint32_t call;
     char *call_file;
     uint64_t call_since;
-    bool call_is_io;
+    bool call_is_io, call_is_mpi;
     size_t process;
 };
 
@@ -82,8 +82,9 @@ struct weir_member {
     bool is_rank, is_launcher, aborted;
     size_t parent, reaper;
     const char *command;
-    const struct weir_digest *last; /* NULL if it never counted */
-    const struct weir_event *exec;  /* set while its latest program has made no image */
+    const struct weir_digest *last;    /* NULL if it never counted */
+    const struct weir_digest *busiest; /* of its programs, the one that spent longest on I/O */
+    const struct weir_event *exec;     /* set while its latest program has made no image */
     const struct weir_event *death;
     bool no_room;
     uint64_t start, end;
@@ -114,6 +115,7 @@ struct weir_harvest {
 void weir_harvest_digest(void *harvest, const struct weir_spool *spool);
 void weir_harvest_family(struct weir_harvest *harvest);
 void weir_harvest_audit(struct weir_harvest *harvest);
+void weir_harvest_stuck(struct weir_harvest *harvest);
 void weir_harvest_reduce(struct weir_harvest *harvest);
 void weir_harvest_heatmaps(struct weir_harvest *harvest);
 void weir_harvest_processes(struct weir_harvest *harvest);
@@ -123,9 +125,16 @@ void weir_harvest_processes(struct weir_harvest *harvest);
 void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
                        const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS]);
 
+/* Adds a share of the record with this name, setting its id and values. */
+void weir_harvest_share(struct weir_harvest *harvest, const char *name, struct weir_share share,
+                        const union weir_value *values);
+
 /* The counters of a share, as its module has them. */
 void weir_share_values(const struct weir_harvest *harvest, const struct weir_share *share,
                        union weir_value values[WEIR_MOST_COUNTERS]);
+
+/* How long the process had been in a call on a file when it ended. */
+uint64_t weir_member_stuck(const struct weir_member *member);
 
 /* Whether the process is known to have ended by exit. */
 bool weir_member_exited(const struct weir_member *member);

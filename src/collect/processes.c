@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define NOTABLE_SECONDS 0.01
+
 static void tell_ending(const struct weir_harvest *harvest, const struct weir_member *member,
                         union weir_value *values)
 {
@@ -21,15 +23,14 @@ static void tell_ending(const struct weir_harvest *harvest, const struct weir_me
                                   : member->death      ? "signal"
                                   : last && last->live ? "running"
                                                        : "lost";
-    if (!last || !last->call || (exited && !member->aborted))
+    /* At an exit, other threads may be anywhere; one that waits on a pipe is no news. */
+    if (!last || !last->call || (exited && !last->call_is_io && !last->call_is_mpi))
         return;
     const char *call = weir_call_names[last->call].name;
     values[PROCESS_CALL].text = call + (strncmp(call, "PMPI_", strlen("PMPI_")) == 0);
     values[PROCESS_CALL_FILE].text = last->call_file ? last->call_file : "";
     values[PROCESS_F_CALL_TIMESTAMP].real = weir_harvest_timestamp(harvest, last->call_since);
-    if (last->call_is_io && member->end > last->call_since)
-        values[PROCESS_F_STUCK_TIME].real =
-            weir_harvest_seconds(harvest, member->end - last->call_since);
+    values[PROCESS_F_STUCK_TIME].real = weir_harvest_seconds(harvest, weir_member_stuck(member));
 }
 
 static double own_seconds(int64_t microseconds, int64_t of_children)
@@ -78,6 +79,16 @@ static void tell_totals(const struct weir_harvest *harvest, const struct weir_me
     values[PROCESS_F_PIPE_TIME].real = weir_harvest_seconds(harvest, totals->pipe_time);
 }
 
+/* A shell that ends by exec is still named for its own command if the I/O was mostly its own. */
+static const char *command_of(const struct weir_harvest *harvest, const struct weir_member *member)
+{
+    const struct weir_digest *busiest = member->busiest;
+    bool stands_out = busiest && busiest->command && !member->is_rank &&
+                      busiest->totals.io_time > member->totals.io_time / 2 &&
+                      weir_harvest_seconds(harvest, busiest->totals.io_time) > NOTABLE_SECONDS;
+    return stands_out ? busiest->command : member->command;
+}
+
 void weir_harvest_processes(struct weir_harvest *harvest)
 {
     weir_each (member, &harvest->members) {
@@ -97,8 +108,9 @@ void weir_harvest_processes(struct weir_harvest *harvest)
         tell_ending(harvest, member, values);
         tell_usage(member, values);
         tell_totals(harvest, member, values);
-        uint64_t id = weir_record_id(member->command, strlen(member->command));
-        weir_writer_add_name(harvest->writer, id, member->command);
+        const char *command = command_of(harvest, member);
+        uint64_t id = weir_record_id(command, strlen(command));
+        weir_writer_add_name(harvest->writer, id, command);
         weir_writer_add_record(harvest->writer, &(struct weir_record){&weir_modules[WEIR_PROCESS],
                                                                       id, member->rank, values});
     }

@@ -79,6 +79,7 @@ enum {
 struct weir_image {
     struct weir_block block;
     int32_t pid, parent_pid;
+    uint32_t space;      /* its PID namespace, or 0 */
     int32_t rank, ranks; /* ranks is 0 outside MPI */
     int32_t ending, status;
     uint32_t bypasses;
@@ -101,7 +102,12 @@ struct weir_command_block {
 enum { WEIR_LAUNCH_FAILED = 1 };
 
 /* What a new program's environment makes of it. */
-enum weir_heir { WEIR_HEIR_IN_JOB, WEIR_HEIR_UNPROFILED, WEIR_HEIR_IN_OTHER_JOB };
+enum weir_heir {
+    WEIR_HEIR_IN_JOB,
+    WEIR_HEIR_UNPROFILED,
+    WEIR_HEIR_IN_OTHER_JOB,
+    WEIR_HEIR_SHUT_OUT
+};
 
 /* A new process, or a new program in a process. The program is empty after a plain fork. */
 struct weir_launch {

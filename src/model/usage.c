@@ -5,6 +5,7 @@
 #include "base/syscall.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 static int64_t microseconds(struct timeval time)
 {
@@ -43,4 +44,11 @@ struct weir_kernel_io weir_kernel_io_read(const char *path)
         .passed = {field(text, "rchar: "), field(text, "wchar: ")},
         .stored = {field(text, "\nread_bytes: "), field(text, "\nwrite_bytes: ")},
     };
+}
+
+uint32_t weir_pid_space(void)
+{
+    struct stat info = {0};
+    weir_syscall(SYS_newfstatat, AT_FDCWD, "/proc/self/ns/pid", &info, 0);
+    return (uint32_t)info.st_ino;
 }

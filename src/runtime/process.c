@@ -3,6 +3,7 @@
 
 #include "base/digits.h"
 #include "base/syscall.h"
+#include "model/usage.h"
 #include "runtime/lock.h"
 #include "runtime/names.h"
 #include "runtime/overlap.h"
@@ -13,6 +14,7 @@
 #include "runtime/warn.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -113,6 +115,8 @@ static int start(void)
     struct weir_image *image = weir_spool_take(sizeof *image, WEIR_NEED_TOTALS);
     image->pid = pid;
     image->parent_pid = (int32_t)weir_syscall(SYS_getppid);
+    image->space =
+        weir_process.image && image->parent_pid ? weir_process.image->space : weir_pid_space();
     image->start = now;
     image->memory_alignment = (int64_t)weir_process.settings.alignment.number;
     weir_spool_publish(&image->block, WEIR_BLOCK_IMAGE);
@@ -167,7 +171,10 @@ enum weir_heir weir_process_heir(char *const environment[])
     }
     if (!theirs || !*theirs || !library)
         return WEIR_HEIR_UNPROFILED;
-    return strcmp(theirs, job) == 0 ? WEIR_HEIR_IN_JOB : WEIR_HEIR_IN_OTHER_JOB;
+    if (strcmp(theirs, job) != 0)
+        return WEIR_HEIR_IN_OTHER_JOB;
+    long access = weir_syscall(SYS_faccessat, AT_FDCWD, spool_folder, W_OK);
+    return access == -EACCES || access == -EROFS ? WEIR_HEIR_SHUT_OUT : WEIR_HEIR_IN_JOB;
 }
 
 /* For kernels and emulators that do not wipe pages. */

@@ -11,12 +11,14 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* The first process of a job to warn leaves a mark in its folder. */
+/* The first process of a job to warn leaves a mark in its folder. One that has no right to cannot
+ * know whether it is the first, and leaves it to the log. */
 static bool has_job_warned(const char *folder)
 {
     static char mark[WEIR_SPOOL_FOLDER_LONGEST + sizeof "/warned"];
     memcpy(stpcpy(mark, folder), "/warned", sizeof "/warned");
-    return weir_syscall(SYS_mknodat, AT_FDCWD, mark, S_IFREG | 0600, 0) == -EEXIST;
+    long result = weir_syscall(SYS_mknodat, AT_FDCWD, mark, S_IFREG | 0600, 0);
+    return result < 0 && result != -ENOSPC && result != -EDQUOT && result != -ENOENT;
 }
 
 /* A closed pipe or a limit on file size raises a signal, which is ours to take back. */

@@ -160,6 +160,13 @@ static void mapped_sync(void)
     CHECK(msync(mmap(NULL, 4096, PROT_WRITE, MAP_SHARED, fd, 0), 4096, MS_SYNC) == 0);
 }
 
+static void raw_copy(void)
+{
+    make_file("source", 100);
+    CHECK(syscall(SYS_copy_file_range, open("source", O_RDONLY), NULL, create("f"), NULL, 999, 0) ==
+          100);
+}
+
 int main(int argc, char **argv)
 {
 #define CASE(name)                                                                                 \
@@ -170,11 +177,20 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } cases[] = {
-        CASE(null_streams),    CASE(wild_exec),           CASE(wide_buffer),
-        CASE(fork_in_handler), CASE(child_without_spool), CASE(child_without_descriptors),
-        CASE(sandbox),         CASE(inline_after_fork),   CASE(inline_after_dup2),
-        CASE(word_like_eof),   CASE(moved_directory),     CASE(raw_sandbox),
+        CASE(null_streams),
+        CASE(wild_exec),
+        CASE(wide_buffer),
+        CASE(fork_in_handler),
+        CASE(child_without_spool),
+        CASE(child_without_descriptors),
+        CASE(sandbox),
+        CASE(inline_after_fork),
+        CASE(inline_after_dup2),
+        CASE(word_like_eof),
+        CASE(moved_directory),
+        CASE(raw_sandbox),
         CASE(mapped_sync),
+        CASE(raw_copy),
     };
     for (size_t i = 0; argc == 2 && i < sizeof cases / sizeof *cases; i++)
         if (strcmp(argv[1], cases[i].name) == 0) {

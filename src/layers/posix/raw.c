@@ -44,6 +44,14 @@ bool weir_raw_begin(struct weir_raw *event)
     case NUMBER_CLONE3:
         weir_process_share();
         return false;
+    case SYS_copy_file_range:
+        event->copy = (struct weir_copy){event->call,
+                                         (int)event->first,
+                                         (int)event->third,
+                                         (int64_t *)event->second,
+                                         (int64_t *)event->fourth,
+                                         false};
+        return weir_copy_begin(&event->copy);
     case NUMBER_URING_SETUP:
         if (weir_thread_self())
             weir_ring_note_raw();
@@ -57,6 +65,10 @@ void weir_posix_raw(struct weir_raw *event, intptr_t result)
 {
     if (is_kernel_aio(event->number)) {
         weir_kernel_aio_end(event, result);
+        return;
+    }
+    if (event->number == SYS_copy_file_range) {
+        weir_posix_copy(&event->copy, result);
         return;
     }
     if (event->number == SYS_seccomp) {

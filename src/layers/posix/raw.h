@@ -2,7 +2,7 @@
  * true. */
 #pragma once
 
-#include "runtime/call.h"
+#include "layers/posix/transfer.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -12,6 +12,7 @@ struct weir_raw {
     /* For io_submit and io_getevents. */
     long noted;
     bool for_files;
+    struct weir_copy copy;
 };
 
 bool weir_raw_begin(struct weir_raw *event);
