@@ -1,11 +1,12 @@
 # Everything that runs outside the profiled program: the log library and the weir command.
 pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libdeflate libzstd zlib)
 find_package(BZip2 REQUIRED)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-file(GLOB log_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/log/*.c src/analysis/*.c)
+file(GLOB log_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/log/*.c src/analysis/*.c src/rewrite/*.c)
 add_library(weirlog_objects OBJECT ${log_sources} ${GENERATED}/counters.c)
-target_link_libraries(weirlog_objects PUBLIC PkgConfig::COMPRESSION BZip2::BZip2 m)
+target_link_libraries(weirlog_objects PUBLIC PkgConfig::COMPRESSION BZip2::BZip2 PkgConfig::SODIUM m)
 add_dependencies(weirlog_objects generated)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/collect/*.c src/launch/*.c)

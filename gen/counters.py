@@ -17,7 +17,12 @@ UNITS = {
     "timestamp": "real",
     "variance": "real",
     "text": "text",
+    "word": "text",
+    "label": "integer",
+    "process": "integer",
 }
+# Units that tell merging and anonymising more than readers need -> the unit that readers see.
+SENSES = {"word": "text", "label": "code", "process": "code"}
 # Rules whose counters the runtime stores as it goes. The rest are worked out afterwards.
 LIVE_RULES = {"sum", "max", "earliest", "any", "peak", "beside"}
 RULES = LIVE_RULES | {"common", "common_count", "spread"}
@@ -67,6 +72,7 @@ class Module:
     live: bool
     shape: str
     lists: list[str]
+    names: str
     description: str
     rows: list[Row] = field(default_factory=list)
     layouts: list[Layout] = field(default_factory=list)
@@ -84,7 +90,7 @@ def parse_module(line: Line) -> Module:
     head, _, description = line.text.partition(" | ")
     _, name, *words = head.split()
     options = {key: value for key, _, value in (word.partition("=") for word in words)}
-    if unknown := set(options) - {"prefix", "slot", "version", "live", "shape", "lists"}:
+    if unknown := set(options) - {"prefix", "slot", "version", "live", "shape", "lists", "names"}:
         raise line.error(f"unknown option {min(unknown)}")
     return Module(
         name,
@@ -94,6 +100,7 @@ def parse_module(line: Line) -> Module:
         "live" in options,
         options.get("shape", "plain"),
         options["lists"].split(",") if "lists" in options else [],
+        options.get("names", "path"),
         description,
     )
 

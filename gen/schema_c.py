@@ -1,6 +1,6 @@
 """Writes the counter schema as C: index constants and the descriptor tables."""
 
-from gen.counters import LIVE_RULES, UNITS, Counter, Module
+from gen.counters import LIVE_RULES, SENSES, UNITS, Counter, Module
 from gen.layouts import Layout
 from gen.table import c_string
 
@@ -53,7 +53,8 @@ def counter_entry(module: Module, counter: Counter) -> str:
         f".name = {c_string(module.prefix + counter.name)}",
         f".description = {c_string(counter.description)}",
         f".type = WEIR_TYPE_{UNITS[counter.unit].upper()}",
-        f".unit = WEIR_UNIT_{counter.unit.upper()}",
+        f".unit = WEIR_UNIT_{SENSES.get(counter.unit, counter.unit).upper()}",
+        f".sense = WEIR_SENSE_{counter.unit.upper() if counter.unit in SENSES else 'PLAIN'}",
         f".rule = WEIR_RULE_{counter.rule.upper()}",
         f".partner = {f'{module.symbol}_{counter.partner}' if counter.partner else -1}",
         f".cell_slot = {f'CELL_{module.symbol}_{counter.name}' if live else -1}",
@@ -86,6 +87,7 @@ def module_entry(module: Module) -> str:
         f".counter_count = {module.symbol}_COUNTERS",
         f".counters = {module.symbol.lower()}_counters",
         f".shape = WEIR_SHAPE_{module.shape.upper()}",
+        f".names = WEIR_NAMES_{module.names.upper()}",
         f".lists = {{{', '.join(c_string(module.prefix + name) for name in module.lists) or 0}}}",
         f".layouts = {module.symbol.lower()}_layouts",
     ]

@@ -1,8 +1,8 @@
 /* weir recover: builds the logs of jobs whose `weir run` was killed. */
 #include "cli/options.h"
 #include "collect/collect.h"
-#include "collect/destination.h"
 #include "launch/child.h"
+#include "log/destination.h"
 #include "weir/format.h"
 
 #include <dirent.h>

@@ -2,11 +2,11 @@
 #include "cli/options.h"
 #include "cli/summary.h"
 #include "collect/collect.h"
-#include "collect/destination.h"
 #include "launch/allowance.h"
 #include "launch/calibrate.h"
 #include "launch/child.h"
 #include "launch/environment.h"
+#include "log/destination.h"
 
 #include <errno.h>
 #include <fcntl.h>

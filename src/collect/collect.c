@@ -1,7 +1,7 @@
 /* Takes a harvest through its steps, and describes the job as a whole. */
 #include "collect/collect.h"
 
-#include "collect/destination.h"
+#include "log/destination.h"
 
 #include <math.h>
 #include <mntent.h>

@@ -10,7 +10,8 @@ enum {
     WEIR_DARSHAN_ZLIB = 0,
     WEIR_DARSHAN_SLOTS = 64,
     WEIR_DARSHAN_LONGEST_NAME = 4096,
-    WEIR_DARSHAN_MOST_BINS = 5116, /* its tools hold a record in under 81,920 bytes */
+    WEIR_DARSHAN_RECORD_ROOM = 81920, /* its tools hold a record in less than this */
+    WEIR_DARSHAN_MOST_BINS = 5116,    /* and so this many bins */
 };
 
 struct weir_extent {

@@ -42,6 +42,7 @@ static void store_header(struct weir_darshan_writer *darshan)
         .version = WEIR_DARSHAN_VERSION,
         .magic = WEIR_DARSHAN_MAGIC,
         .compression = WEIR_DARSHAN_ZLIB,
+        .partial = darshan->partial,
         .names = {sizeof header + darshan->stored[WEIR_REGION_JOB].count,
                   darshan->stored[WEIR_REGION_NAMES].count},
     };
@@ -52,7 +53,8 @@ static void store_header(struct weir_darshan_writer *darshan)
         offset += length;
     }
     for (const struct weir_module *each = weir_modules; each < weir_modules + WEIR_MODULES; each++)
-        if (each->slot >= 0 && header.modules[each->slot].length)
+        if (each->slot >= 0 &&
+            (header.modules[each->slot].length || header.partial >> each->slot & 1))
             header.module_versions[each->slot] = (uint32_t)each->version;
     weir_bytes_put(&darshan->stored[WEIR_REGION_HEADER], &header, sizeof header);
 }

@@ -17,6 +17,7 @@ enum {
 struct weir_darshan_writer {
     struct libdeflate_compressor *compressor;
     struct weir_bytes pending[WEIR_REGIONS], stored[WEIR_REGIONS];
+    uint64_t partial; /* a bit for each slot */
 };
 
 void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, const void *data,

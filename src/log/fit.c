@@ -29,10 +29,12 @@ bool weir_fit_name(const char *name, char fitted[WEIR_DARSHAN_LONGEST_NAME + 1])
 }
 
 /* Keeps the key=value lines that fit whole, after the one that announces the trailer. */
-static bool fit_metadata(const char *lines, char *out, size_t size)
+static bool fit_metadata(const char *lines, bool has_trailer, char *out, size_t size)
 {
     bool exact = true;
-    size_t used = (size_t)snprintf(out, size, WEIR_TRAILER_KEY "=%d\n", WEIR_TRAILER_VERSION);
+    size_t used = has_trailer
+                      ? (size_t)snprintf(out, size, WEIR_TRAILER_KEY "=%d\n", WEIR_TRAILER_VERSION)
+                      : 0;
     for (size_t length; *lines; lines += length + (lines[length] == '\n')) {
         length = strcspn(lines, "\n");
         if (!memchr(lines, '=', length) ||
@@ -82,7 +84,7 @@ static bool fit_mounts(const struct weir_job *job, char *out, size_t size)
     return exact && used > 0;
 }
 
-bool weir_fit_job(const struct weir_job *job, struct weir_darshan_job *fitted)
+bool weir_fit_job(const struct weir_job *job, bool has_trailer, struct weir_darshan_job *fitted)
 {
     *fitted = (struct weir_darshan_job){
         .uid = job->uid,
@@ -100,7 +102,7 @@ bool weir_fit_job(const struct weir_job *job, struct weir_darshan_job *fitted)
     bool exact = fit_mounts(job, mounts, sizeof mounts - reserve);
     exact &= fit_line(command, fitted->text, sizeof fitted->text - strlen(mounts));
     memcpy(fitted->text + strlen(fitted->text), mounts, strlen(mounts) + 1);
-    exact &=
-        fit_metadata(job->metadata ? job->metadata : "", fitted->metadata, sizeof fitted->metadata);
+    exact &= fit_metadata(job->metadata ? job->metadata : "", has_trailer, fitted->metadata,
+                          sizeof fitted->metadata);
     return exact;
 }

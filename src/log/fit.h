@@ -9,4 +9,4 @@
 
 /* Each returns true if nothing had to be altered. */
 bool weir_fit_name(const char *name, char fitted[WEIR_DARSHAN_LONGEST_NAME + 1]);
-bool weir_fit_job(const struct weir_job *job, struct weir_darshan_job *fitted);
+bool weir_fit_job(const struct weir_job *job, bool has_trailer, struct weir_darshan_job *fitted);

@@ -4,8 +4,8 @@
 
 #include "base/index.h"
 #include "base/vector.h"
-#include "log/darshan_writer.h"
 #include "log/fit.h"
+#include "log/row_writer.h"
 #include "log/trailer_writer.h"
 
 #include <errno.h>
@@ -17,13 +17,13 @@
 #define NO_MEMORY "out of memory"
 
 struct weir_writer {
-    struct weir_darshan_writer darshan;
+    struct weir_row_writer rows;
     struct weir_trailer_writer *trailer;
     struct weir_table_writer *tables[WEIR_TABLES];
     struct weir_index named;
     WEIR_VECTOR(uint64_t) early_ids; /* of records that came before their names */
     int64_t highest_rank;
-    struct weir_darshan_heat heat; /* the shape that all heat maps must share */
+    bool omits_trailer, has_altered_text;
     const char *problem;
 };
 
@@ -37,8 +37,21 @@ struct weir_writer *weir_writer_new(struct weir_error *error)
     return NULL;
 }
 
+void weir_writer_omit_trailer(struct weir_writer *writer)
+{
+    writer->omits_trailer = true;
+}
+
+static void complain(struct weir_writer *writer, const char *problem)
+{
+    writer->problem = writer->problem ? writer->problem : problem;
+}
+
 static void add_row(struct weir_writer *writer, int table, const union weir_value *row)
 {
+    writer->has_altered_text |= table < WEIR_TABLE_RECORDS;
+    if (writer->omits_trailer)
+        return;
     if (!writer->tables[table]) {
         char name[WEIR_LONGEST_TABLE_NAME];
         struct weir_layout layout;
@@ -63,8 +76,8 @@ void weir_writer_add_name(struct weir_writer *writer, uint64_t id, const char *n
     if (!weir_fit_name(name, fitted))
         add_row(writer, WEIR_TABLE_NAME,
                 (union weir_value[]){{.integer = (int64_t)id}, {.text = name}});
-    weir_darshan_writer_put(&writer->darshan, WEIR_REGION_NAMES, &id, sizeof id);
-    weir_darshan_writer_put(&writer->darshan, WEIR_REGION_NAMES, fitted, strlen(fitted) + 1);
+    weir_darshan_writer_put(&writer->rows.darshan, WEIR_REGION_NAMES, &id, sizeof id);
+    weir_darshan_writer_put(&writer->rows.darshan, WEIR_REGION_NAMES, fitted, strlen(fitted) + 1);
 }
 
 static void note_record(struct weir_writer *writer, uint64_t id, int64_t rank)
@@ -82,62 +95,59 @@ static void note_record(struct weir_writer *writer, uint64_t id, int64_t rank)
         writer->problem = NO_MEMORY;
 }
 
-static void put(struct weir_writer *writer, int slot, const void *data, size_t size)
+/* Only a table of detail has the first column. */
+static void add_to_trailer(struct weir_writer *writer, int tables, int64_t process,
+                           const struct weir_record *record)
 {
-    weir_darshan_writer_put(&writer->darshan, WEIR_REGION_SLOTS + slot, data, size);
-}
-
-static void fill_row(const struct weir_record *record, union weir_value *row)
-{
+    union weir_value row[WEIR_MOST_COLUMNS];
+    row[WEIR_KEY_PROCESS].integer = process;
     row[WEIR_KEY_ID].integer = (int64_t)record->id;
     row[WEIR_KEY_RANK].integer = record->rank;
     memcpy(row + WEIR_KEYS, record->values, (size_t)record->module->counter_count * sizeof *row);
+    add_row(writer, tables + (int)record->module->id, row + (tables == WEIR_TABLE_RECORDS));
+}
+
+void weir_writer_add_listed(struct weir_writer *writer, const struct weir_record *record,
+                            const struct weir_numbers *lists)
+{
+    note_record(writer, record->id, record->rank);
+    if (record->module->slot < 0)
+        add_to_trailer(writer, WEIR_TABLE_RECORDS, WEIR_UNKNOWN, record);
+    else
+        complain(writer, weir_row_writer_add(&writer->rows, record, lists));
 }
 
 void weir_writer_add_record(struct weir_writer *writer, const struct weir_record *record)
 {
-    const struct weir_module *module = record->module;
-    union weir_value row[WEIR_MOST_COLUMNS];
-    note_record(writer, record->id, record->rank);
-    fill_row(record, row);
-    /* From the id on, a row is also a Darshan record. */
-    if (module->id == WEIR_HEATMAP)
-        writer->problem = "a heat map was given without its bins";
-    else if (module->slot < 0)
-        add_row(writer, WEIR_TABLE_RECORDS + (int)module->id, row + WEIR_KEY_ID);
-    else
-        put(writer, module->slot, row + WEIR_KEY_ID,
-            sizeof(struct weir_darshan_base) + (size_t)module->counter_count * sizeof *row);
+    weir_writer_add_listed(writer, record, NULL);
+}
+
+void weir_writer_add_events(struct weir_writer *writer, const struct weir_trace_event *events,
+                            size_t count)
+{
+    complain(writer, weir_row_writer_events(&writer->rows, events, count));
+}
+
+void weir_writer_mark_partial(struct weir_writer *writer, const struct weir_module *module)
+{
+    writer->rows.darshan.partial |= module->slot < 0 ? 0 : 1ULL << module->slot;
 }
 
 void weir_writer_add_detail(struct weir_writer *writer, int64_t process,
                             const struct weir_record *record)
 {
-    union weir_value row[WEIR_MOST_COLUMNS];
     note_record(writer, record->id, record->rank);
-    row[WEIR_KEY_PROCESS].integer = process;
-    fill_row(record, row);
-    add_row(writer, WEIR_TABLE_DETAIL + (int)record->module->id, row);
+    add_to_trailer(writer, WEIR_TABLE_DETAIL, process, record);
 }
 
 void weir_writer_add_heatmap(struct weir_writer *writer, const struct weir_heatmap *heatmap)
 {
-    struct weir_darshan_heat *heat = &writer->heat;
-    if (heat->bin_count == 0)
-        *heat = (struct weir_darshan_heat){heatmap->bin_width, heatmap->bin_count, {0}};
-    if (heatmap->bin_count < 1 || heatmap->bin_count > WEIR_DARSHAN_MOST_BINS) {
-        writer->problem = "a heat map has no bins, or more than Darshan's tools can hold";
-    } else if (heatmap->bin_width != heat->bin_width || heatmap->bin_count != heat->bin_count) {
-        writer->problem = "heat maps differ in the width or number of their bins";
-    } else {
-        int slot = weir_modules[WEIR_HEATMAP].slot;
-        struct weir_darshan_base base = {heatmap->id, heatmap->rank};
-        note_record(writer, base.id, base.rank);
-        put(writer, slot, &base, sizeof base);
-        put(writer, slot, heat, sizeof *heat);
-        put(writer, slot, heatmap->bins[WEIR_WRITE], (size_t)heat->bin_count * sizeof(int64_t));
-        put(writer, slot, heatmap->bins[WEIR_READ], (size_t)heat->bin_count * sizeof(int64_t));
-    }
+    size_t count = (size_t)heatmap->bin_count;
+    struct weir_record record = {&weir_modules[WEIR_HEATMAP], heatmap->id, heatmap->rank,
+                                 &(union weir_value){.real = heatmap->bin_width}};
+    weir_writer_add_listed(
+        writer, &record,
+        (struct weir_numbers[]){{heatmap->bins[0], count}, {heatmap->bins[1], count}});
 }
 
 static void add_exact_job(struct weir_writer *writer, const struct weir_job *job)
@@ -153,15 +163,14 @@ static bool finish_darshan(struct weir_writer *writer, const struct weir_job *jo
                            struct weir_error *error)
 {
     struct weir_darshan_job fitted;
-    if (!weir_fit_job(job, &fitted))
+    if (!weir_fit_job(job, !writer->omits_trailer, &fitted))
         add_exact_job(writer, job);
     /* Stock tools abort on a rank past the job's count, and on a record with no name. */
     if (fitted.ranks <= writer->highest_rank)
         fitted.ranks = writer->highest_rank + 1;
     for (size_t i = 0; i < writer->early_ids.count; i++)
-        weir_writer_add_name(writer, writer->early_ids.items[i], "<UNNAMED>");
-    if (!weir_darshan_writer_finish(&writer->darshan, &fitted))
-        writer->problem = NO_MEMORY;
+        weir_writer_add_name(writer, writer->early_ids.items[i], WEIR_UNNAMED);
+    complain(writer, weir_row_writer_finish(&writer->rows, &fitted));
     return !writer->problem || weir_fail(error, "%s", writer->problem);
 }
 
@@ -185,7 +194,7 @@ bool weir_writer_finish(struct weir_writer *writer, const struct weir_job *job, 
     uint64_t length = 0;
     uint32_t crc = 0;
     for (int i = 0; i < WEIR_REGIONS; i++) {
-        const struct weir_bytes *region = &writer->darshan.stored[i];
+        const struct weir_bytes *region = &writer->rows.darshan.stored[i];
         if (region->count == 0)
             continue;
         if (!write_all(fd, region, error))
@@ -193,16 +202,23 @@ bool weir_writer_finish(struct weir_writer *writer, const struct weir_job *job, 
         crc = libdeflate_crc32(crc, region->items, region->count);
         length += region->count;
     }
+    if (writer->omits_trailer)
+        return true;
     const struct weir_bytes *trailer =
         weir_trailer_writer_finish(writer->trailer, length, crc, error);
     return trailer && write_all(fd, trailer, error);
+}
+
+bool weir_writer_altered_text(const struct weir_writer *writer)
+{
+    return writer->has_altered_text;
 }
 
 void weir_writer_free(struct weir_writer *writer)
 {
     if (!writer)
         return;
-    weir_darshan_writer_free(&writer->darshan);
+    weir_row_writer_free(&writer->rows);
     weir_trailer_writer_free(writer->trailer);
     weir_index_free(&writer->named);
     free(writer->early_ids.items);

@@ -10,6 +10,12 @@ struct weir_record {
     union weir_value *values; /* module->counter_count of them, owned by the caller */
 };
 
+/* One of the lists of integers that some records have. */
+struct weir_numbers {
+    const int64_t *items;
+    size_t count;
+};
+
 /* Darshan's record id for a name. */
 uint64_t weir_record_id(const char *name, size_t length);
 
@@ -34,6 +40,9 @@ struct weir_spread {
 
 /* Takes in one rank's whole record. */
 void weir_spread_add(struct weir_spread *spread, const struct weir_record *record);
+
+/* Takes in a record that was reduced over `ranks` other ranks. */
+void weir_spread_join(struct weir_spread *spread, const struct weir_record *record, int64_t ranks);
 
 /* Fills the counters of a reduced record whose rule is "spread". */
 void weir_spread_store(const struct weir_spread *spread, struct weir_record *record);

@@ -5,11 +5,23 @@
 #include "counters.h"
 #include "weir/types.h"
 
+/* What merging and anonymising must know of a counter beyond its unit. */
+enum weir_sense {
+    WEIR_SENSE_PLAIN,
+    WEIR_SENSE_WORD,    /* text that gives nothing away */
+    WEIR_SENSE_LABEL,   /* a number that identifies a job, process or device */
+    WEIR_SENSE_PROCESS, /* a PROCESS_NUMBER */
+};
+
+/* What a module's records are named by: paths, other private text, or harmless words. */
+enum weir_names_kind { WEIR_NAMES_PATH, WEIR_NAMES_TEXT, WEIR_NAMES_WORD };
+
 struct weir_counter {
     const char *name;
     const char *description;
     enum weir_type type;
     enum weir_unit unit;
+    enum weir_sense sense;
     enum weir_rule rule;
     int16_t partner;   /* the counter that the rule names, or -1 */
     int16_t cell_slot; /* where the runtime keeps it, or -1 */
@@ -56,6 +68,7 @@ struct weir_module {
     int counter_count;
     const struct weir_counter *counters;
     enum weir_shape shape;
+    enum weir_names_kind names;
     const char *lists[WEIR_MOST_LISTS];
     const struct weir_record_layout *layouts; /* the last has no fields */
 };

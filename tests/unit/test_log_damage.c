@@ -99,10 +99,10 @@ static void the_darshan_part_alone_is_never_misread(void **state)
 static void a_last_region_whose_length_is_zeroed_is_missed(void **state)
 {
     (void)state;
-    enum { HEATMAP_LENGTH = 48 + 15 * 16 + 8 };
+    enum { DAOS_LENGTH = 48 + 17 * 16 + 8 };
     struct scratch file = generated(1, ROWS_OF_EVERY_MODULE);
     scratch_cut(&file, darshan_length(file.path));
-    zero_word(&file, HEATMAP_LENGTH);
+    zero_word(&file, DAOS_LENGTH);
     struct weir_error error;
     assert_null(weir_log_open(file.path, &error));
     assert_non_null(strstr(error.message, "it leaves out a region"));

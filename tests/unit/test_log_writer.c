@@ -96,6 +96,47 @@ static void an_impossible_rank_is_refused(void **state)
     assert_refused("impossible rank");
 }
 
+static void a_trace_needs_all_its_events(void **state)
+{
+    (void)state;
+    union weir_value values[DXT_POSIX_COUNTERS] = {[DXT_POSIX_WRITE_COUNT] = {2}};
+    weir_writer_add_record(writer,
+                           &(struct weir_record){&weir_modules[WEIR_DXT_POSIX], 1, 0, values});
+    weir_writer_add_events(writer, &(struct weir_trace_event){.direction = WEIR_WRITE}, 1);
+    assert_refused("events disagree");
+}
+
+static void a_heading_comes_first(void **state)
+{
+    (void)state;
+    weir_writer_add_record(writer, &(struct weir_record){&weir_modules[WEIR_APMPI], 1, 0, zeros});
+    assert_refused("heading must come");
+}
+
+static void a_record_must_fit_the_buffer_of_darshans_tools(void **state)
+{
+    (void)state;
+    static int64_t servers[10229];
+    union weir_value values[MDHIM_COUNTERS] = {[MDHIM_SERVERS] = {COUNT(servers)}};
+    weir_writer_add_listed(writer, &(struct weir_record){&weir_modules[WEIR_MDHIM], 1, 0, values},
+                           &(struct weir_numbers){servers, COUNT(servers)});
+    assert_refused("larger than");
+}
+
+static void a_partial_bit_is_kept_with_or_without_records(void **state)
+{
+    (void)state;
+    weir_writer_add_record(writer, &(struct weir_record){&weir_modules[WEIR_POSIX], 1, 0, zeros});
+    weir_writer_add_record(writer, &(struct weir_record){&weir_modules[WEIR_STDIO], 1, 0, zeros});
+    weir_writer_mark_partial(writer, &weir_modules[WEIR_STDIO]);
+    weir_writer_mark_partial(writer, &weir_modules[WEIR_DAOS]);
+    struct weir_log *log = darshan_view(&(struct weir_job){0});
+    assert_false(weir_section_is_partial(weir_log_find_section(log, "POSIX")));
+    assert_true(weir_section_is_partial(weir_log_find_section(log, "STDIO")));
+    assert_true(weir_section_is_partial(weir_log_find_section(log, "DAOS")));
+    weir_log_close(log);
+}
+
 static void a_failed_write_gives_its_cause(void **state)
 {
     (void)state;
@@ -113,6 +154,10 @@ int main(void)
         WRITER_TEST(heat_maps_must_share_a_time_axis),
         WRITER_TEST(a_heat_map_is_no_plain_record),
         WRITER_TEST(an_impossible_rank_is_refused),
+        WRITER_TEST(a_trace_needs_all_its_events),
+        WRITER_TEST(a_heading_comes_first),
+        WRITER_TEST(a_record_must_fit_the_buffer_of_darshans_tools),
+        WRITER_TEST(a_partial_bit_is_kept_with_or_without_records),
         WRITER_TEST(a_failed_write_gives_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

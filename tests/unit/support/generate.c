@@ -1,26 +1,10 @@
 /* Writes a random log: every module, any bits in its numbers, and any bytes in its text. */
-#include "transcript.h"
-
-#include "log/writer.h"
+#include "generator.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_TEXT = 6000, MOST_MOUNTS = 80, TABLES = 2 * WEIR_MODULES };
-
-struct generator {
-    uint64_t random;
-    struct weir_writer *writer;
-    int64_t ranks, bin_count;
-    bool is_tame; /* its text needs neither escaping nor cutting */
-    struct {
-        FILE *out;
-        char *text;
-        size_t size;
-    } tables[TABLES];
-};
-
-static int64_t any_number(uint64_t *random)
+int64_t any_number(uint64_t *random)
 {
     static const int64_t edges[] = {0, -1, 1, 63, 64, -64, -65, INT64_MAX, INT64_MIN};
     if (random_below(random, 4))
@@ -29,7 +13,7 @@ static int64_t any_number(uint64_t *random)
     return (int64_t)(word >> random_below(random, 64));
 }
 
-static char *text_of_length(const struct generator *generator, uint64_t *random, size_t length)
+char *text_of_length(const struct generator *generator, uint64_t *random, size_t length)
 {
     char *text = calloc(length + 1, 1);
     for (size_t i = 0; i < length; i++)
@@ -38,77 +22,10 @@ static char *text_of_length(const struct generator *generator, uint64_t *random,
     return text;
 }
 
-static char *any_text(const struct generator *generator, uint64_t *random)
+char *any_text(const struct generator *generator, uint64_t *random)
 {
     bool is_long = !generator->is_tame && random_below(random, 16) == 0;
     return text_of_length(generator, random, random_below(random, is_long ? LONGEST_TEXT : 24));
-}
-
-static void add_heatmap(struct generator *generator, struct weir_record *record, const char *name,
-                        FILE *out)
-{
-    int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS];
-    struct weir_heatmap heatmap = {
-        record->id, record->rank, 0.4, generator->bin_count, {bins[0], bins[1]}};
-    record->values[HEATMAP_F_BIN_WIDTH_SECONDS].real = heatmap.bin_width;
-    transcribe_row(out, record, WEIR_UNKNOWN, name);
-    for (int way = 0; way < WEIR_DIRECTIONS; way++) {
-        for (int i = 0; i < heatmap.bin_count; i++)
-            bins[way][i] = any_number(&generator->random);
-        transcribe_bins(out, bins[way], (size_t)heatmap.bin_count);
-    }
-    weir_writer_add_heatmap(generator->writer, &heatmap);
-}
-
-static void add_record(struct generator *generator, size_t table, struct weir_record *record,
-                       const char *name)
-{
-    FILE *out = generator->tables[table].out;
-    if (table % 2) {
-        int64_t process = any_number(&generator->random);
-        transcribe_row(out, record, process, name);
-        weir_writer_add_detail(generator->writer, process, record);
-    } else if (record->module->id == WEIR_HEATMAP) {
-        add_heatmap(generator, record, name, out);
-    } else {
-        transcribe_row(out, record, WEIR_UNKNOWN, name);
-        weir_writer_add_record(generator->writer, record);
-    }
-}
-
-static bool is_writable(const struct weir_module *module)
-{
-    return module->slot < 0 || module->id <= WEIR_MPIIO || module->id == WEIR_STDIO ||
-           module->id == WEIR_HEATMAP;
-}
-
-static void add_row(struct generator *generator, size_t id_count)
-{
-    uint64_t *random = &generator->random;
-    size_t table;
-    do
-        table = random_below(random, TABLES);
-    while (!is_writable(&weir_modules[table / 2]));
-    union weir_value values[WEIR_MOST_COUNTERS];
-    char *texts[WEIR_MOST_COUNTERS] = {0};
-    /* An id and its name follow from one small number, so they recur together. */
-    uint64_t identity = random_below(random, id_count);
-    struct weir_record record = {&weir_modules[table / 2], random_word(&identity), 0, values};
-    char *name = any_text(generator, &identity);
-    record.rank = (int64_t)random_below(random, (size_t)generator->ranks + 1) - 1;
-    for (int i = 0; i < record.module->counter_count; i++)
-        if (record.module->counters[i].type == WEIR_TYPE_TEXT)
-            values[i].text = texts[i] = any_text(generator, random);
-        else
-            values[i].integer = any_number(random);
-
-    if (random_below(random, 2))
-        weir_writer_add_name(generator->writer, record.id, name);
-    add_record(generator, table, &record, name);
-    weir_writer_add_name(generator->writer, record.id, name);
-    for (size_t i = 0; i < COUNT(texts); i++)
-        free(texts[i]);
-    free(name);
 }
 
 static struct timespec any_time(uint64_t *random)
@@ -132,6 +49,8 @@ static void finish(struct generator *generator, int fd, FILE *out)
     job.start = any_time(random);
     job.end = any_time(random);
     job.mount_count = random_below(random, random_below(random, 4) ? 4 : MOST_MOUNTS);
+    /* Only a trailer can say that there are no mounts, or hold many. */
+    job.mount_count = generator->is_plain ? job.mount_count % 20 + 1 : job.mount_count;
     transcribe_job(out, command, job.uid, job.job_id, job.ranks, job.start, job.end);
     fputs(metadata, out);
     /* Mounts are read back longest path first, and in their own order among equals. */
@@ -151,17 +70,20 @@ static void finish(struct generator *generator, int fd, FILE *out)
     free(value);
 }
 
-char *transcript_generate(uint64_t seed, size_t rows, int fd)
+static char *generate(uint64_t seed, size_t rows, bool is_plain, int fd)
 {
     struct weir_error error;
-    struct generator generator = {seed, weir_writer_new(&error), .is_tame = seed % 2};
+    struct generator generator = {seed, weir_writer_new(&error), .is_tame = is_plain || seed % 2,
+                                  .is_plain = is_plain};
+    if (is_plain)
+        weir_writer_omit_trailer(generator.writer);
     generator.ranks = 1 + (int64_t)random_below(&generator.random, 1000);
     generator.bin_count = 1 + (int64_t)random_below(&generator.random, WEIR_HEAT_BINS);
     for (int i = 0; i < TABLES; i++)
         generator.tables[i].out =
             open_memstream(&generator.tables[i].text, &generator.tables[i].size);
     for (size_t i = 0; i < rows; i++)
-        add_row(&generator, rows / 2 + 1);
+        generate_row(&generator, rows / 2 + 1);
 
     char *text;
     size_t size;
@@ -175,4 +97,14 @@ char *transcript_generate(uint64_t seed, size_t rows, int fd)
     fclose(out);
     weir_writer_free(generator.writer);
     return text;
+}
+
+char *transcript_generate(uint64_t seed, size_t rows, int fd)
+{
+    return generate(seed, rows, false, fd);
+}
+
+char *transcript_generate_plain(uint64_t seed, size_t rows, int fd)
+{
+    return generate(seed, rows, true, fd);
 }

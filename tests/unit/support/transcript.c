@@ -29,6 +29,12 @@ void transcribe_bins(FILE *out, const int64_t *bins, size_t count)
         fprintf(out, " %" PRId64, bins[i]);
 }
 
+void transcribe_event(FILE *out, const struct weir_trace_event *event)
+{
+    fprintf(out, " (%d %" PRId64 " %" PRId64 " %a %a)", event->direction, event->offset,
+            event->length, event->start, event->end);
+}
+
 struct reading {
     const struct weir_log *log;
     const struct weir_module *module;
@@ -37,7 +43,6 @@ struct reading {
 
 static bool read_row(const struct weir_cursor *row, void *context, struct weir_error *error)
 {
-    (void)error;
     const struct reading *reading = context;
     struct weir_record record = {reading->module, weir_cursor_id(row), weir_cursor_rank(row),
                                  (union weir_value *)weir_cursor_values(row)};
@@ -48,6 +53,13 @@ static bool read_row(const struct weir_cursor *row, void *context, struct weir_e
         const int64_t *items = weir_cursor_list(row, list, &length);
         transcribe_bins(reading->out, items, length);
     }
+    struct weir_trace_event event;
+    for (size_t count = record.module->shape == WEIR_SHAPE_TRACE; count;) {
+        if (!weir_cursor_events((struct weir_cursor *)row, &event, &count, error))
+            return false;
+        if (count)
+            transcribe_event(reading->out, &event);
+    }
     return true;
 }
 
@@ -55,8 +67,8 @@ static bool read_log(const struct weir_log *log, FILE *out, struct weir_error *e
 {
     transcribe_job(out, weir_log_command(log), weir_log_uid(log), weir_log_job_id(log),
                    weir_log_ranks(log), weir_log_start(log), weir_log_end(log));
-    /* The first key is the writer's own. */
-    for (size_t i = 1; weir_log_metadata_key(log, i); i++)
+    /* The key that announces a trailer is the writer's own. */
+    for (size_t i = weir_log_trailer(log) != WEIR_TRAILER_NONE; weir_log_metadata_key(log, i); i++)
         fprintf(out, "%s=%s\n", weir_log_metadata_key(log, i), weir_log_metadata_value(log, i));
     for (size_t i = 0; weir_log_mount_path(log, i); i++)
         fprintf(out, "[%s] [%s]\n", weir_log_mount_path(log, i), weir_log_mount_type(log, i));
@@ -96,7 +108,9 @@ size_t darshan_length(const char *path)
     size_t length = HEADER + weir_log_job_size(log) + weir_log_names_size(log);
     const struct weir_section *section;
     for (size_t i = 0; (section = weir_log_section(log, i)); i++)
-        length += weir_section_slot(section) < 0 ? 0 : weir_section_size(section);
+        length += weir_section_slot(section) < 0 || weir_section_is_heading(section)
+                      ? 0
+                      : weir_section_size(section);
     weir_log_close(log);
     return length;
 }

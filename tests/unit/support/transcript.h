@@ -10,6 +10,8 @@
 
 /* Writes a log of about `rows` rows to an empty file, and returns its transcript. */
 char *transcript_generate(uint64_t seed, size_t rows, int fd);
+/* The same with no trailer. */
+char *transcript_generate_plain(uint64_t seed, size_t rows, int fd);
 
 /* NULL if any part of the log is refused. Only the Darshan part need be there. */
 char *transcript_read(const char *path, struct weir_error *error);
@@ -22,3 +24,4 @@ void transcribe_job(FILE *out, const char *command, int64_t uid, int64_t job_id,
                     struct timespec start, struct timespec end);
 void transcribe_row(FILE *out, const struct weir_record *record, int64_t process, const char *name);
 void transcribe_bins(FILE *out, const int64_t *bins, size_t count);
+void transcribe_event(FILE *out, const struct weir_trace_event *event);

@@ -1,5 +1,5 @@
 /* Names logs and publishes them. */
-#include "collect/destination.h"
+#include "log/destination.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,0 +1,119 @@
+/* What the steps of a rewrite share. Inputs are surveyed, placed in ranks and time, and then
+ * copied, with only one open at a time. */
+#pragma once
+
+#include "base/index.h"
+#include "base/vector.h"
+#include "log/wire.h"
+#include "log/writer.h"
+#include "rewrite/disguise.h"
+#include "weir/rewrite.h"
+
+struct weir_input {
+    const char *path;
+    /* From the survey. */
+    struct timespec start;
+    double seconds; /* how long it ran, or else until its latest timestamp */
+    double heat_end;
+    int64_t ranks, uid, job_id;
+    uint64_t command; /* a hash of it */
+    bool has_no_end;
+    int64_t lone_rank; /* of the leftover log of one process, otherwise WEIR_UNKNOWN */
+    /* Its place in the new log. */
+    double delay;
+    int64_t first_rank;
+};
+
+/* Records that add up by id and rank. Start from zeros. */
+struct weir_pool {
+    struct weir_index ids, keys;
+    WEIR_VECTOR(struct weir_pooled {
+        struct weir_record record;
+        struct weir_spread spread;
+        size_t parts;
+    })
+    sums;
+};
+
+struct weir_metadatum {
+    const char *key, *value;
+    size_t logs; /* that agree on it */
+};
+
+struct weir_rewrite {
+    const struct weir_rewrite_options *options;
+    struct weir_writer *writer;
+    struct weir_disguise *disguise; /* NULL unless anonymising */
+    bool lacks_memory;
+    WEIR_VECTOR(char *) texts; /* all that is freed at the end */
+    WEIR_VECTOR(const char *) notes;
+    struct weir_index noted; /* a hash of each note */
+
+    WEIR_VECTOR(struct weir_input) inputs;
+    struct weir_index contents; /* a hash of each */
+    size_t paths, trailers;
+    bool keeps_trailer;
+    struct weir_heat_axis axis;
+    bool is_heat_uneven;
+
+    struct weir_job job;
+    size_t jobs;
+    int64_t missing_ranks, processes;
+    struct weir_index metadata_keys, mount_keys;
+    WEIR_VECTOR(struct weir_metadatum) metadata;
+    WEIR_VECTOR(struct weir_mount) mounts;
+    struct weir_index used_mounts; /* by their place in `mounts` */
+
+    struct weir_index ids;
+    WEIR_VECTOR(struct weir_identity {
+        uint64_t name; /* a hash of it, or 0 */
+        size_t logs;   /* that use it */
+        size_t support_logs;
+    })
+    identities;
+    struct weir_pool shared[WEIR_MODULES];
+    bool has_heading[WEIR_MODULES];
+};
+
+/* One input while it is copied. */
+struct weir_copy {
+    struct weir_rewrite *rewrite;
+    const struct weir_input *input;
+    const struct weir_log *log;
+    int64_t first_process;
+    WEIR_VECTOR(size_t) mounts; /* the place of each in the rewrite's */
+    struct weir_index old_ids;
+    WEIR_VECTOR(uint64_t) new_ids;
+    struct weir_bytes name, texts; /* scratch */
+};
+
+/* Text that lasts as long as the rewrite. It is empty if memory ran out. */
+__attribute__((format(printf, 2, 3))) const char *weir_rewrite_text(struct weir_rewrite *rewrite,
+                                                                    const char *format, ...);
+/* Tells the user, once. */
+void weir_rewrite_note(struct weir_rewrite *rewrite, const char *text);
+
+/* Adds an input, unless it is a copy of an earlier one. */
+bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const struct weir_log *log,
+                         struct weir_error *error);
+/* Puts the inputs in order of starting, and settles ranks, times and the heat maps' axis. */
+bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error);
+
+/* Takes in an input's command, metadata and mounts; and completes the job from them all. */
+void weir_copy_job(struct weir_copy *copy);
+void weir_rewrite_finish_job(struct weir_rewrite *rewrite);
+
+/* The id in the new log for one of the input's. The writer is given its name. */
+uint64_t weir_copy_name(struct weir_copy *copy, uint64_t id, enum weir_names_kind kind);
+/* NULL for an id that weir_copy_name never gave. */
+struct weir_identity *weir_rewrite_identity(struct weir_rewrite *rewrite, uint64_t id);
+
+/* Fills in a row's record as the new log has it. Its text lasts until the next call. */
+void weir_copy_translate(struct weir_copy *copy, const struct weir_cursor *row,
+                         struct weir_record *record);
+bool weir_copy_sections(struct weir_copy *copy, struct weir_error *error);
+
+/* Merges a record in. `ranks` is how many it was reduced over. False if memory ran out. */
+bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int64_t ranks);
+void weir_pool_write(struct weir_pool *pool, struct weir_writer *writer);
+void weir_pool_free(struct weir_pool *pool);
