@@ -52,10 +52,9 @@ static void combine(struct weir_rewrite *rewrite, struct weir_metadatum *held, c
     if (is_one_of(held->key, OF_ALL)) {
         __builtin_add_overflow(strtoll(held->value, NULL, 10), strtoll(value, NULL, 10), &sum);
         held->value = weir_rewrite_text(rewrite, "%" PRId64, sum);
-    } else if (is_one_of(held->key, OF_ANY) && strcmp(held->value, "0") == 0) {
-        held->value = value;
-    } else if (strcmp(held->key, "lib_ver") == 0 && strverscmp(value, held->value) < 0) {
-        /* Tools choose their corrections and warnings by it. */
+    } else if ((is_one_of(held->key, OF_ANY) && strcmp(held->value, "0") == 0) ||
+               (strcmp(held->key, "lib_ver") == 0 && strverscmp(value, held->value) < 0)) {
+        /* Tools choose their corrections and warnings by the release, so the oldest stands. */
         held->value = value;
     }
     held->logs += strcmp(held->value, value) == 0;

@@ -15,7 +15,8 @@ struct row {
 
 static void any_uuid(uint64_t *random, char *text)
 {
-    strcpy(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx");
+    static const char form[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    memcpy(text, form, sizeof form);
     for (; *text; text++)
         *text = (char)(*text == '-' ? '-' : "0123456789abcdef"[random_below(random, 16)]);
 }
@@ -36,7 +37,7 @@ static void fill_fields(struct generator *generator, struct row *row)
             continue;
         }
         char *any = text_of_length(generator, random, random_below(random, field->size));
-        value->text = strcpy(text, any);
+        value->text = memcpy(text, any, strlen(any) + 1);
         free(any);
         if (field->form == WEIR_FORM_UUID)
             any_uuid(random, text);
