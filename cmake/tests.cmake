@@ -5,7 +5,7 @@ find_program(WEIR_PYTEST pytest REQUIRED)
 # What the unit tests share, and the parts of the command that they call. Each links what it uses.
 file(GLOB unit_support CONFIGURE_DEPENDS tests/unit/support/*.c src/cli/dump*.c src/cli/command.c)
 add_library(unit_support STATIC ${unit_support})
-target_link_libraries(unit_support PUBLIC PkgConfig::CMOCKA)
+target_link_libraries(unit_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON)
 add_dependencies(unit_support generated)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/test_*.c)

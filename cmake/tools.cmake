@@ -1,5 +1,5 @@
 # Everything that runs outside the profiled program: the log library and the weir command.
-pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libdeflate libzstd zlib)
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libdeflate libisal libzstd zlib)
 find_package(BZip2 REQUIRED)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

@@ -50,8 +50,8 @@ static bool add_row(const struct weir_cursor *row, void *context, struct weir_er
     const union weir_value *values = weir_cursor_values(row);
     for (int way = 0; way < WEIR_DIRECTIONS; way++) {
         int max_byte = files->layer.max_byte[way];
-        file->bytes[way] =
-            weir_wrapping_add(file->bytes[way], values[files->layer.bytes[way]].integer);
+        file->bytes[way] = weir_add_known(is_new ? WEIR_UNKNOWN : file->bytes[way],
+                                          values[files->layer.bytes[way]].integer);
         file->max_offset =
             max_byte < 0 ? WEIR_UNKNOWN : greater(file->max_offset, values[max_byte].integer);
     }
@@ -60,10 +60,10 @@ static bool add_row(const struct weir_cursor *row, void *context, struct weir_er
 
 static void count_file(struct tally *tally, const struct file *file)
 {
+    int64_t bytes = weir_add_known(file->bytes[WEIR_READ], file->bytes[WEIR_WRITE]);
+    tally->bytes = tally->files ? weir_add_known(tally->bytes, bytes) : bytes;
     tally->max_offset =
         tally->files++ ? greater(tally->max_offset, file->max_offset) : file->max_offset;
-    for (int way = 0; way < WEIR_DIRECTIONS; way++)
-        tally->bytes = weir_wrapping_add(tally->bytes, file->bytes[way]);
 }
 
 static void print_classes(const struct files *files, struct weir_text *out)
@@ -79,9 +79,12 @@ static void print_classes(const struct files *files, struct weir_text *out)
     }
     /* darshan-parser adds up even the two greatest offsets. */
     struct tally *shared = &tallies[SHARED], *partly = &tallies[PARTLY_SHARED];
-    shared->files += partly->files;
-    shared->bytes = weir_wrapping_add(shared->bytes, partly->bytes);
-    shared->max_offset = weir_wrapping_add(shared->max_offset, partly->max_offset);
+    if (!shared->files)
+        *shared = *partly;
+    else if (partly->files)
+        *shared = (struct tally){shared->files + partly->files,
+                                 weir_add_known(shared->bytes, partly->bytes),
+                                 weir_add_known(shared->max_offset, partly->max_offset)};
 
     weir_text_put_string(out, "\n# Files by class, with their count, bytes and greatest offset\n");
     for (int i = 0; i <= SHARED; i++)

@@ -40,16 +40,18 @@ bool weir_layer_find(const struct weir_section *section, struct weir_layer *laye
 
 int64_t weir_layer_bytes(const struct weir_layer *layer, const union weir_value *values)
 {
-    return weir_wrapping_add(values[layer->bytes[WEIR_READ]].integer,
-                             values[layer->bytes[WEIR_WRITE]].integer);
+    return weir_add_known(values[layer->bytes[WEIR_READ]].integer,
+                          values[layer->bytes[WEIR_WRITE]].integer);
 }
 
 double weir_layer_transfer_time(const struct weir_layer *layer, const union weir_value *values)
 {
-    return values[layer->time[WEIR_READ]].real + values[layer->time[WEIR_WRITE]].real;
+    return weir_add_known_time(values[layer->time[WEIR_READ]].real,
+                               values[layer->time[WEIR_WRITE]].real);
 }
 
 double weir_layer_time(const struct weir_layer *layer, const union weir_value *values)
 {
-    return weir_layer_transfer_time(layer, values) + values[layer->meta_time].real;
+    return weir_add_known_time(weir_layer_transfer_time(layer, values),
+                               values[layer->meta_time].real);
 }

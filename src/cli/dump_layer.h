@@ -23,3 +23,15 @@ static inline int64_t weir_wrapping_add(int64_t a, int64_t b)
 {
     return (int64_t)((uint64_t)a + (uint64_t)b);
 }
+
+/* Sums pass over what is unknown, and so are unknown only if all their terms are. Any
+ * negative amount is unknown, since some releases added up their -1s. */
+static inline int64_t weir_add_known(int64_t a, int64_t b)
+{
+    return a < 0 ? (b < 0 ? WEIR_UNKNOWN : b) : b < 0 ? a : weir_wrapping_add(a, b);
+}
+
+static inline double weir_add_known_time(double a, double b)
+{
+    return a == WEIR_UNKNOWN ? b : b == WEIR_UNKNOWN ? a : a + b;
+}

@@ -19,18 +19,29 @@ struct perf {
     struct weir_layer layer;
     int64_t bytes;
     double shared_time;
+    bool has_rows, lacks_time; /* some record's time is unknown */
     struct weir_index ranks;
     WEIR_VECTOR(struct load) loads; /* for each of the ranks */
 };
+
+static void add_time(struct perf *perf, double *sum, double time)
+{
+    if (time == WEIR_UNKNOWN)
+        perf->lacks_time = true;
+    else
+        *sum += time;
+}
 
 static bool add_row(const struct weir_cursor *row, void *context, struct weir_error *error)
 {
     struct perf *perf = context;
     const union weir_value *values = weir_cursor_values(row);
     int64_t rank = weir_cursor_rank(row);
-    perf->bytes = weir_wrapping_add(perf->bytes, weir_layer_bytes(&perf->layer, values));
+    perf->bytes = weir_add_known(perf->has_rows ? perf->bytes : WEIR_UNKNOWN,
+                                 weir_layer_bytes(&perf->layer, values));
+    perf->has_rows = true;
     if (rank == WEIR_ALL_RANKS) {
-        perf->shared_time += values[perf->layer.slowest.time].real;
+        add_time(perf, &perf->shared_time, values[perf->layer.slowest.time].real);
         return true;
     }
     size_t number = weir_index_add(&perf->ranks, (uint64_t)rank);
@@ -38,9 +49,9 @@ static bool add_row(const struct weir_cursor *row, void *context, struct weir_er
         return weir_dump_no_memory(perf->dump, error);
     struct load *load = &perf->loads.items[number];
     load->rank = rank;
-    load->time += weir_layer_time(&perf->layer, values);
-    load->meta_time += values[perf->layer.meta_time].real;
-    load->transfer_time += weir_layer_transfer_time(&perf->layer, values);
+    add_time(perf, &load->time, weir_layer_time(&perf->layer, values));
+    add_time(perf, &load->meta_time, values[perf->layer.meta_time].real);
+    add_time(perf, &load->transfer_time, weir_layer_transfer_time(&perf->layer, values));
     return true;
 }
 
@@ -58,7 +69,8 @@ static struct load find_slowest(const struct perf *perf)
 static void print_estimate(const struct perf *perf, struct weir_text *out)
 {
     struct load slowest = find_slowest(perf);
-    double time = slowest.time + perf->shared_time;
+    double time = perf->lacks_time ? WEIR_UNKNOWN : slowest.time + perf->shared_time;
+    double rate = time == 0 ? 0 : (double)perf->bytes / (1 << 20) / time;
     weir_text_print(out,
                     "\n# total_bytes: %" PRId64 "\n"
                     "# unique files: slowest_rank_io_time: %f\n"
@@ -70,7 +82,7 @@ static void print_estimate(const struct perf *perf, struct weir_text *out)
                     "# agg_perf_by_slowest: %f # MiB/s\n",
                     perf->bytes, slowest.time, slowest.meta_time, slowest.transfer_time,
                     slowest.rank, perf->shared_time, time,
-                    time == 0 ? 0 : (double)perf->bytes / (1 << 20) / time);
+                    perf->lacks_time || perf->bytes == WEIR_UNKNOWN ? WEIR_UNKNOWN : rate);
 }
 
 bool weir_dump_perf(struct weir_dump *dump, const struct weir_section *section,

@@ -16,10 +16,12 @@ static void print_time(struct weir_text *out, const char *label, time_t seconds)
 static void print_pair(struct weir_dump *dump, const char *label, const char *first,
                        const char *between, const char *second)
 {
+    void (*put)(struct weir_text *, const char *) =
+        *between == '\t' ? weir_text_put_column : weir_text_put_escaped;
     weir_text_put_string(&dump->out, label);
-    weir_text_put_escaped(&dump->out, first);
+    put(&dump->out, first);
     weir_text_put_string(&dump->out, between);
-    weir_text_put_escaped(&dump->out, second);
+    put(&dump->out, second);
     weir_text_put_string(&dump->out, "\n");
     weir_dump_spill(dump);
 }
@@ -28,8 +30,9 @@ static void print_job(struct weir_dump *dump)
 {
     const struct weir_log *log = dump->log;
     struct weir_text *out = &dump->out;
-    weir_text_print(out, "# darshan log version: %s\n# compression method: %s\n# exe: ",
-                    weir_log_version(log), weir_log_compression(log));
+    weir_text_put_string(out, "# darshan log version: ");
+    weir_text_put_escaped(out, weir_log_version(log));
+    weir_text_print(out, "\n# compression method: %s\n# exe: ", weir_log_compression(log));
     weir_text_put_escaped(out, weir_log_command(log));
     weir_text_print(out, "\n# uid: %" PRId64 "\n# jobid: %" PRId64 "\n", weir_log_uid(log),
                     weir_log_job_id(log));
@@ -56,6 +59,10 @@ static void print_region(struct weir_text *out, const struct weir_section *secti
 void weir_dump_preamble(struct weir_dump *dump)
 {
     const struct weir_log *log = dump->log;
+    if (strcmp(weir_log_version(log), "3.20") == 0)
+        weir_text_put_string(&dump->out,
+                             "# WARNING: Darshan 3.2.0 wrote junk in the ACCESS and STRIDE "
+                             "counters, and perhaps in others\n");
     print_job(dump);
     weir_text_print(&dump->out,
                     "\n# header: %d bytes (uncompressed)\n"
@@ -64,7 +71,8 @@ void weir_dump_preamble(struct weir_dump *dump)
                     HEADER_SIZE, weir_log_job_size(log), weir_log_names_size(log));
     const struct weir_section *section;
     for (size_t i = 0; (section = weir_log_section(log, i)); i++)
-        print_region(&dump->out, section);
+        if (!weir_section_is_heading(section))
+            print_region(&dump->out, section);
     weir_text_put_string(&dump->out, "\n");
     const char *path;
     for (size_t i = 0; (path = weir_log_mount_path(log, i)); i++)

@@ -1,15 +1,16 @@
 /* --total: a module's records folded into one, in darshan-parser's way. That is not how Weir merges
- * records: here unknown values are added up, a setting is the last record's, and the frequent
+ * records: here a setting is the last record's, and the frequent
  * values depend on the order of the records. Scripts compare these lines, so they must match. */
-#include "cli/dump.h"
 #include "cli/dump_layer.h"
+#include "cli/dump_lines.h"
 
 #include <stdlib.h>
 
 struct total {
     const struct weir_module *module;
+    int count; /* of its counters that get a line */
     struct weir_layer layer;
-    bool keeps_unknown; /* a negative sum becomes -1 */
+    int unknown_fdopens; /* that counter, where no record knows it; otherwise -1 */
     bool has_rows, has_many_ids;
     uint64_t first_id;
     union weir_value *values;
@@ -48,8 +49,7 @@ static void fold_common(union weir_value *total, const union weir_value *row, in
         while (held < WEIR_COMMON_SLOTS && total[values + held].integer != next.value)
             held++;
         if (held < WEIR_COMMON_SLOTS)
-            total[counts + held].integer =
-                weir_wrapping_add(total[counts + held].integer, next.count);
+            total[counts + held].integer = weir_add_known(total[counts + held].integer, next.count);
         else if (next.value != 0)
             fresh[fresh_count++] = next;
     }
@@ -61,13 +61,10 @@ static void fold_common(union weir_value *total, const union weir_value *row, in
 static void fold_integer(const struct total *total, enum weir_rule rule, int64_t *ours,
                          int64_t theirs)
 {
-    if (rule == WEIR_RULE_SUM) {
-        *ours = weir_wrapping_add(*ours, theirs);
-        if (total->keeps_unknown && *ours < 0)
-            *ours = WEIR_UNKNOWN;
-    } else if (rule == WEIR_RULE_ANY || (rule == WEIR_RULE_MAX && theirs > *ours)) {
+    if (rule == WEIR_RULE_SUM)
+        *ours = weir_add_known(total->has_rows ? *ours : WEIR_UNKNOWN, theirs);
+    else if (rule == WEIR_RULE_ANY || (rule == WEIR_RULE_MAX && theirs > *ours))
         *ours = theirs;
-    }
 }
 
 /* Whether the row's value replaces the total's, under a rule that picks one of the two. */
@@ -81,15 +78,19 @@ static bool replaces(enum weir_rule rule, double ours, double theirs)
 static void fold_counters(struct total *total, const union weir_value *row)
 {
     union weir_value *values = total->values;
-    for (int i = 0, count = weir_counter_count(total->module); i < count; i++) {
+    for (int i = 0; i < total->count; i++) {
         enum weir_rule rule = weir_counter_rule(total->module, i);
         if (rule == WEIR_RULE_COMMON) {
             fold_common(values, row, i, weir_counter_partner(total->module, i));
             i += WEIR_COMMON_SLOTS - 1;
+        } else if (i == total->unknown_fdopens) {
+            /* The one place where darshan-parser's line on real logs is a sum of unknowns. */
+            values[i].integer--;
         } else if (weir_counter_type(total->module, i) == WEIR_TYPE_INTEGER) {
             fold_integer(total, rule, &values[i].integer, row[i].integer);
         } else if (rule == WEIR_RULE_SUM) {
-            values[i].real += row[i].real;
+            values[i].real =
+                total->has_rows ? weir_add_known_time(values[i].real, row[i].real) : row[i].real;
         } else if (replaces(rule, values[i].real, row[i].real)) {
             int partner = weir_counter_partner(total->module, i);
             values[i] = row[i];
@@ -139,7 +140,7 @@ static bool fold_row(const struct weir_cursor *row, void *context, struct weir_e
 static void print_total(const struct total *total, struct weir_text *out)
 {
     weir_text_put_string(out, "\n");
-    for (int i = 0; i < weir_counter_count(total->module); i++) {
+    for (int i = 0; i < total->count; i++) {
         weir_text_print(out, "total_%s: ", weir_counter_name(total->module, i));
         if (weir_counter_type(total->module, i) == WEIR_TYPE_REAL)
             weir_text_put_real(out, total->values[i].real);
@@ -152,8 +153,12 @@ static void print_total(const struct total *total, struct weir_text *out)
 bool weir_dump_total(struct weir_dump *dump, const struct weir_section *section,
                      struct weir_error *error)
 {
-    struct total total = {.module = weir_section_module(section),
-                          .keeps_unknown = strcmp(weir_section_name(section), "POSIX") == 0};
+    const struct weir_module *module = weir_section_module(section);
+    struct total total = {
+        .module = module,
+        .count = weir_style_stop(weir_style_find(weir_section_name(section)), module),
+        .unknown_fdopens =
+            weir_section_version(section) == 1 ? weir_counter_find(module, "STDIO_FDOPENS") : -1};
     if (!weir_layer_find(section, &total.layer))
         return true;
     total.values = calloc((size_t)weir_counter_count(total.module), sizeof *total.values);

@@ -1,7 +1,11 @@
-/* Decompresses. This takes zlib, since libdeflate would need room for a whole stream, whose raw
- * size a log does not state. */
+/* Decompresses. libdeflate is quickest on the short streams that ranks write, but needs room for
+ * all of one. ISA-L takes the rest. */
 #include "log/codec.h"
 
+#include <endian.h>
+#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NO_MEMORY "there is no memory to decompress it"
@@ -20,26 +24,79 @@ bool weir_stream_starts(enum weir_compression kind, const uint8_t bytes[WEIR_STR
            memcmp(bytes, kind == WEIR_GZIP ? "\x1f\x8b\x08" : "BZh", WEIR_STREAM_MARK) == 0;
 }
 
+static const char *cause_of(int status)
+{
+    if (status == ISAL_DECOMP_OK)
+        return NULL;
+    return status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong" : "not a sound zlib stream";
+}
+
+static void reset_inflater(struct weir_codec *codec)
+{
+    isal_inflate_init(codec->inflater);
+    codec->inflater->crc_flag = codec->kind == WEIR_GZIP ? ISAL_GZIP : ISAL_ZLIB;
+}
+
+/* ISA-L reads ahead, so it may hold the first few bytes of the next stream, too few to be all of
+ * it. They can be put back only if they are among the `taken` of this step. */
+static const char *begin_next_stream(struct weir_codec *codec, size_t taken)
+{
+    struct inflate_state *state = codec->inflater;
+    uint64_t ahead = htole64(state->read_in >> state->read_in_length % 8);
+    uint32_t count = (uint32_t)state->read_in_length / 8;
+    uint8_t *out = state->next_out;
+    reset_inflater(codec);
+    codec->within_stream = count > taken;
+    if (!codec->within_stream) {
+        codec->next -= count;
+        codec->left += count;
+        return NULL;
+    }
+    state->next_in = (uint8_t *)&ahead;
+    state->avail_in = count;
+    state->next_out = out;
+    int status = isal_inflate(state);
+    state->next_in = NULL;
+    return cause_of(status);
+}
+
+/* Takes nothing of a stream that is too long or unsound. */
+static bool take_whole_stream(struct weir_codec *codec, uint8_t *raw, size_t *size)
+{
+    size_t taken, filled;
+    if (!codec->whole && !(codec->whole = libdeflate_alloc_decompressor()))
+        return false;
+    if (libdeflate_zlib_decompress_ex(codec->whole, codec->next, codec->left, raw, *size, &taken,
+                                      &filled) != LIBDEFLATE_SUCCESS)
+        return false;
+    codec->next += taken;
+    codec->left -= taken;
+    *size = filled;
+    return true;
+}
+
 static const char *step_zlib(struct weir_codec *codec, uint8_t *raw, size_t *size)
 {
-    enum { GZIP_WRAPPER = 16 };
-    z_stream *zlib = &codec->zlib;
-    int bits = MAX_WBITS + (codec->kind == WEIR_GZIP ? GZIP_WRAPPER : 0);
-    if (!codec->within_stream &&
-        (zlib->state ? inflateReset(zlib) : inflateInit2(zlib, bits)) != Z_OK)
-        return NO_MEMORY;
-    zlib->next_in = codec->next;
-    zlib->avail_in = (uInt)codec->left;
-    zlib->next_out = raw;
-    zlib->avail_out = (uInt)*size;
-    int status = inflate(zlib, Z_NO_FLUSH);
-    codec->next = zlib->next_in;
-    codec->left = zlib->avail_in;
-    codec->within_stream = status != Z_STREAM_END;
-    *size -= zlib->avail_out;
-    if (status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR)
+    if (codec->kind == WEIR_ZLIB && !codec->within_stream && take_whole_stream(codec, raw, size))
         return NULL;
-    return status == Z_MEM_ERROR ? NO_MEMORY : zlib->msg ? zlib->msg : "not a zlib stream";
+    if (!codec->inflater) {
+        if (!(codec->inflater = malloc(sizeof *codec->inflater)))
+            return NO_MEMORY;
+        reset_inflater(codec);
+    }
+    struct inflate_state *state = codec->inflater;
+    state->next_in = codec->next;
+    state->avail_in = (uint32_t)codec->left;
+    state->next_out = raw;
+    state->avail_out = (uint32_t)*size;
+    const char *cause = cause_of(isal_inflate(state));
+    size_t taken = codec->left - state->avail_in;
+    codec->next = state->next_in;
+    codec->left = state->avail_in;
+    codec->within_stream = true;
+    *size -= state->avail_out;
+    return cause || state->block_state != ISAL_BLOCK_FINISH ? cause
+                                                            : begin_next_stream(codec, taken);
 }
 
 static const char *step_bzip2(struct weir_codec *codec, uint8_t *raw, size_t *size)
@@ -77,8 +134,9 @@ const char *weir_codec_step(struct weir_codec *codec, uint8_t *raw, size_t *size
 
 void weir_codec_end(struct weir_codec *codec)
 {
+    libdeflate_free_decompressor(codec->whole);
     if (codec->kind == WEIR_BZIP2)
         BZ2_bzDecompressEnd(&codec->bzip2);
     else
-        inflateEnd(&codec->zlib);
+        free(codec->inflater);
 }

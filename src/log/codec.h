@@ -3,8 +3,8 @@
 
 #include <bzlib.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <zlib.h>
 
 /* The first three are Darshan's own numbers. */
 enum weir_compression { WEIR_ZLIB, WEIR_BZIP2, WEIR_UNCOMPRESSED, WEIR_GZIP };
@@ -14,8 +14,9 @@ struct weir_codec {
     bool within_stream;
     uint8_t *next; /* stored bytes that it has yet to take */
     size_t left;
+    struct libdeflate_decompressor *whole; /* for short zlib streams */
     union {
-        z_stream zlib;
+        struct inflate_state *inflater;
         bz_stream bzip2;
     };
 };

@@ -59,7 +59,7 @@ static int write_log(void **state)
     return !is_written;
 }
 
-static int dump_to(int fd, const char *option)
+static int dump_to(int fd, const char *option, const char *format)
 {
     struct scratch errors = scratch_open();
     fflush(stdout);
@@ -67,7 +67,8 @@ static int dump_to(int fd, const char *option)
     dup2(fd, STDOUT_FILENO);
     dup2(errors.fd, STDERR_FILENO);
     optind = 0;
-    int status = weir_dump_command.main(3, (char *[]){"dump", (char *)option, file.path, NULL});
+    int status = weir_dump_command.main(
+        5, (char *[]){"dump", "--format", (char *)format, (char *)option, file.path, NULL});
     dup2(saved_out, STDOUT_FILENO);
     dup2(saved_errors, STDERR_FILENO);
     free(complaint);
@@ -78,14 +79,19 @@ static int dump_to(int fd, const char *option)
     return status;
 }
 
-static int dump(const char *option)
+static int dump_as(const char *option, const char *format)
 {
     struct scratch lines = scratch_open();
-    int status = dump_to(lines.fd, option);
+    int status = dump_to(lines.fd, option, format);
     free(out);
     out = scratch_content(&lines);
     close(lines.fd);
     return status;
+}
+
+static int dump(const char *option)
+{
+    return dump_as(option, "text");
 }
 
 #define assert_printed(text) assert_non_null(strstr(out, "\n" text))
@@ -114,6 +120,13 @@ static void detail_adds_the_shares(void **state)
     assert_printed("POSIX\t-1\t1\tPOSIX_BYTES_WRITTEN\t1000\t");
     assert_printed("POSIX\t1\t1\tPOSIX_BYTES_WRITTEN\t1000\t");
     assert_printed("POSIX\t1\t1\tDETAIL_PROCESS\t42\t");
+    assert_int_equal(dump_as("--detail", "csv"), 0);
+    assert_non_null(strstr(out, ",incomplete,process,POSIX_OPENS,"));
+    assert_printed("POSIX,0,2,\"/other\",,,false,,0,");
+    assert_printed("POSIX,1,1,\"/data/a\\tb\\n\\xff\",\"/data\",\"xfs\",false,42,0,");
+    assert_int_equal(dump_as("--detail", "json"), 0);
+    assert_non_null(strstr(out, "\"process\":null,\"POSIX_OPENS\":0,"));
+    assert_non_null(strstr(out, "\"process\":42,\"POSIX_OPENS\":0,"));
 }
 
 static void sums(void **state)
@@ -139,9 +152,9 @@ static void a_closed_pipe_is_quiet_and_a_full_disk_is_not(void **state)
     assert_int_equal(pipe(ends), 0);
     close(ends[0]);
     signal(SIGPIPE, SIG_IGN);
-    assert_int_equal(dump_to(ends[1], "--all"), 0);
+    assert_int_equal(dump_to(ends[1], "--all", "text"), 0);
     assert_string_equal(complaint, "");
-    assert_int_equal(dump_to(full, "--all"), WEIR_EXIT_ERROR);
+    assert_int_equal(dump_to(full, "--all", "text"), WEIR_EXIT_ERROR);
     assert_string_equal(complaint, "weir: standard output: No space left on device\n");
 }
 

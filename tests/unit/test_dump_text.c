@@ -25,6 +25,23 @@ static void assert_real(double number)
     weir_text_put_string(&text, " ");
     weir_text_put_real(&text, -number);
     assert_text(&text, expected);
+
+    char written[2 * WEIR_NUMBER_ROOM];
+    snprintf(expected, sizeof expected, "%12.4f%.9f", -number, number);
+    *weir_put_fixed(weir_put_fixed(written, -number, 12, 4), number, 0, 9) = '\0';
+    assert_string_equal(written, expected);
+}
+
+static void aligned_integers_of_every_length(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 4 * 19; i++) {
+        int64_t number = ((int64_t)weir_powers_of_ten[i / 4] - i % 2) * (i & 2 ? -1 : 1);
+        char expected[64], written[WEIR_NUMBER_ROOM];
+        snprintf(expected, sizeof expected, "%16" PRId64, number);
+        *weir_put_aligned(written, number, 16) = '\0';
+        assert_string_equal(written, expected);
+    }
 }
 
 static void integers(void **state)
@@ -74,9 +91,8 @@ static void random_reals(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(integers),
-        cmocka_unit_test(reals_at_the_edges),
-        cmocka_unit_test(reals_at_and_near_ties),
+        cmocka_unit_test(integers),           cmocka_unit_test(aligned_integers_of_every_length),
+        cmocka_unit_test(reals_at_the_edges), cmocka_unit_test(reals_at_and_near_ties),
         cmocka_unit_test(random_reals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

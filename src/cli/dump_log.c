@@ -1,0 +1,160 @@
+/* The walk of a dump over a log's sections. */
+#include "cli/command.h"
+#include "cli/dump.h"
+#include "cli/dump_layer.h"
+#include "weir/format.h"
+
+#include <stdlib.h>
+
+#define RULE "# *******************************************************\n"
+
+enum { PARTS = 6 };
+static weir_dump_part *const text_parts[PARTS] = {weir_dump_base, weir_dump_detail,
+                                                  weir_dump_dxt,  weir_dump_total,
+                                                  weir_dump_file, weir_dump_perf};
+static weir_dump_part *const table_parts[PARTS] = {weir_dump_record_rows, weir_dump_detail_rows,
+                                                   weir_dump_event_rows};
+
+static int parts_of(const struct weir_section *section)
+{
+    if (weir_section_is_trace(section))
+        return WEIR_DUMP_DXT;
+    /* An unknown module may be a layer, so it is named among the sums too. */
+    bool has_sums =
+        !weir_section_module(section) || weir_layer_find(section, &(struct weir_layer){0});
+    return has_sums ? WEIR_DUMP_COUNTERS : WEIR_DUMP_BASE | WEIR_DUMP_DETAIL;
+}
+
+/* Marks the dump, and says the same on stderr, which a script's filter does not hide. */
+static void warn(struct weir_dump *dump, const char *module, const char *problem, bool is_quiet)
+{
+    if (dump->format == WEIR_DUMP_TEXT)
+        weir_text_print(&dump->out, "# *WARNING*: the %s module %s\n", module, problem);
+    if (is_quiet)
+        return;
+    struct weir_error warning;
+    weir_fail(&warning, "%s: the %s module %s", dump->path, module, problem);
+    weir_command_failed(&warning);
+}
+
+static bool is_asked_for(const struct weir_dump_request *request,
+                         const struct weir_section *section)
+{
+    /* As text, a heading is part of the section that it heads. */
+    if (!(request->chosen & parts_of(section)) ||
+        (request->format == WEIR_DUMP_TEXT && weir_section_is_heading(section)))
+        return false;
+    for (size_t i = 0; i < request->modules.count; i++)
+        if (strcasecmp(request->modules.items[i], weir_section_name(section)) == 0)
+            return true;
+    return !request->modules.count;
+}
+
+static bool choose_sections(struct weir_dump *dump, const struct weir_dump_request *request,
+                            struct weir_error *error)
+{
+    const struct weir_section *section;
+    for (size_t i = 0; (section = weir_log_section(dump->log, i)); i++) {
+        if (!is_asked_for(request, section))
+            continue;
+        if (!weir_vector_add(&dump->sections, 1))
+            return weir_dump_no_memory(dump, error);
+        dump->sections.items[dump->sections.count - 1] = section;
+    }
+    /* A job may well not have used a module, but the name may also be mistyped. */
+    for (size_t i = 0; i < request->modules.count; i++) {
+        bool is_found = false;
+        for (size_t j = 0; j < dump->sections.count; j++)
+            is_found |=
+                !strcasecmp(request->modules.items[i], weir_section_name(dump->sections.items[j]));
+        struct weir_error warning;
+        weir_fail(&warning, "%s: nothing to print of a module '%s'", dump->path,
+                  request->modules.items[i]);
+        if (!is_found)
+            weir_command_failed(&warning);
+    }
+    return true;
+}
+
+static bool read_sync_flag(struct weir_dump *dump, struct weir_error *error)
+{
+    const struct weir_section *job = weir_log_find_section(dump->log, "APMPI_JOB");
+    struct weir_cursor *row = job ? weir_cursor_open(job, WEIR_RECORDS, error) : NULL;
+    /* One step only, since the end is past all of APMPI. Its printing will find any damage. */
+    if (row && weir_cursor_next(row, error) == WEIR_STEP_ROW)
+        dump->lacks_sync_times =
+            !weir_dump_value(weir_section_module(job), row, "MPI_SYNC_MEASURED").integer;
+    weir_cursor_close(row);
+    return !job || row;
+}
+
+static bool print_section(struct weir_dump *dump, const struct weir_section *section, int chosen,
+                          struct weir_error *error)
+{
+    bool is_text = dump->format == WEIR_DUMP_TEXT;
+    char name[256];
+    weir_escape(weir_section_name(section), WEIR_ESCAPE_LINE, name, sizeof name);
+    if (is_text)
+        weir_text_print(&dump->out, "\n" RULE "# %s module data\n" RULE, name);
+    if (weir_section_is_partial(section))
+        warn(dump, name, "is incomplete: the profiler ran out of memory and dropped records",
+             chosen & WEIR_DUMP_INCOMPLETE);
+    if (weir_section_size(section) == 0)
+        return true;
+    if (!weir_section_module(section)) {
+        warn(dump, name, "is left out: this release of Weir cannot read it", false);
+        return true;
+    }
+    if (is_text && strcmp(name, "MPI-IO") == 0 && weir_section_version(section) == 1)
+        weir_text_put_string(&dump->out, "# WARNING: in version 1 of this module, "
+                                         "MPIIO_F_WRITE_START_TIMESTAMP may be wrong\n");
+    weir_dump_part *const *parts = is_text ? text_parts : table_parts;
+    for (int i = 0; i < PARTS; i++)
+        if (parts[i] && (chosen & parts_of(section)) >> i & 1 && !parts[i](dump, section, error))
+            return false;
+    return true;
+}
+
+static bool print_log(struct weir_dump *dump, const struct weir_dump_request *request,
+                      struct weir_error *error)
+{
+    /* A damaged trailer is refused before any line. A lost one leaves a sound Darshan log, which
+     * is worth printing before the complaint. */
+    struct weir_error flaw;
+    bool is_whole = weir_log_verify(dump->log, &flaw);
+    if (!is_whole && weir_log_trailer(dump->log) != WEIR_TRAILER_LOST)
+        return weir_fail(error, "%s", flaw.message);
+    if (!choose_sections(dump, request, error) || !read_sync_flag(dump, error))
+        return false;
+    bool is_trace = !(request->chosen & WEIR_DUMP_COUNTERS);
+    if (dump->format == WEIR_DUMP_TEXT)
+        weir_dump_preamble(dump);
+    else if (dump->format == WEIR_DUMP_CSV)
+        (is_trace ? weir_dump_event_header : weir_dump_record_header)(dump);
+    if (dump->format == WEIR_DUMP_TEXT && is_trace && !dump->sections.count)
+        weir_text_put_string(&dump->out, "\n# no DXT module data\n");
+    for (size_t i = 0; i < dump->sections.count; i++)
+        if (!print_section(dump, dump->sections.items[i], request->chosen, error))
+            return false;
+    return is_whole || weir_fail(error, "%s", flaw.message);
+}
+
+int weir_dump_log(const char *path, const struct weir_dump_request *request)
+{
+    struct weir_error error;
+    struct weir_log *log = weir_log_open(path, &error);
+    if (!log)
+        return weir_command_failed(&error);
+    struct weir_dump dump = {.path = path,
+                             .log = log,
+                             .format = request->format,
+                             .has_detail = request->chosen & WEIR_DUMP_DETAIL};
+    bool is_printed = print_log(&dump, request, &error);
+    bool is_written = weir_dump_flush(&dump);
+    free(dump.out.items);
+    free(dump.sections.items);
+    weir_log_close(log);
+    if (!is_written)
+        return weir_command_output_failed(dump.output_errno);
+    return is_printed ? 0 : weir_command_failed(&error);
+}
