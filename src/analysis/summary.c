@@ -32,7 +32,7 @@ static struct weir_summary describe_job(const struct weir_log *log)
 
 static bool run_steps(struct weir_study *study, struct weir_error *error)
 {
-    if (weir_study_has_trailer(study) && !weir_log_verify(study->log, error))
+    if (weir_log_trailer(study->log) != WEIR_TRAILER_LOST && !weir_log_verify(study->log, error))
         return false;
     if (!weir_study_layers(study, error) || !weir_study_files(study, error) ||
         !weir_study_folder(study, error) || !weir_study_processes(study, error))

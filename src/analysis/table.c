@@ -51,7 +51,7 @@ const struct weir_column *weir_topic_column(const struct weir_topic *topic, size
 static bool load(struct weir_table *table, struct weir_error *error)
 {
     enum weir_trailer_state trailer = weir_log_trailer(table->log);
-    if (trailer == WEIR_TRAILER_PRESENT && !weir_log_verify(table->log, error))
+    if (trailer != WEIR_TRAILER_LOST && !weir_log_verify(table->log, error))
         return false;
     if (!table->topic->load(table, error))
         return false;

@@ -118,11 +118,11 @@ static bool print_section(struct weir_dump *dump, const struct weir_section *sec
 static bool print_log(struct weir_dump *dump, const struct weir_dump_request *request,
                       struct weir_error *error)
 {
-    /* A damaged trailer is refused before any line. A lost one leaves a sound Darshan log, which
+    /* A damaged trailer is refused before any line. With a lost one, or a newer module, the rest
      * is worth printing before the complaint. */
     struct weir_error flaw;
     bool is_whole = weir_log_verify(dump->log, &flaw);
-    if (!is_whole && weir_log_trailer(dump->log) != WEIR_TRAILER_LOST)
+    if (!is_whole && weir_log_trailer(dump->log) == WEIR_TRAILER_PRESENT)
         return weir_fail(error, "%s", flaw.message);
     if (!choose_sections(dump, request, error) || !read_sync_flag(dump, error))
         return false;
