@@ -16,6 +16,7 @@ FUZZ = BUILD / "fuzz"
 HARNESSES = {"darshan3": "log", "darshan2": "log", "trailer": "trailer", "spool": "spool"}
 SECONDS = os.environ.get("FUZZ_SECONDS")
 RUNS = 2000
+LEAST_EDGES = {"darshan3": 800, "darshan2": 600, "trailer": 800, "spool": 1300}
 
 
 @pytest.fixture(scope="module")
@@ -39,4 +40,4 @@ def test_fuzzer_finds_nothing(name, seeds, tmp_path):
     assert done.returncode == 0, done.stderr[-8000:]
     print(name, re.findall(r".*\bDONE\b.*", done.stderr)[0])
     # Seeds that are refused at the door would reach far fewer edges.
-    assert int(re.findall(r"DONE +cov: (\d+)", done.stderr)[0]) > 500
+    assert int(re.findall(r"DONE +cov: (\d+)", done.stderr)[0]) > LEAST_EDGES[name]
