@@ -4,6 +4,7 @@ target_compile_options(weirlog_objects PRIVATE -fsanitize=fuzzer-no-link)
 file(GLOB collect_sources CONFIGURE_DEPENDS src/collect/*.c)
 add_library(fuzz_support STATIC tests/fuzz/walk.c ${collect_sources} ${GENERATED}/calls.c)
 target_compile_options(fuzz_support PUBLIC -fsanitize=fuzzer-no-link)
+target_link_libraries(fuzz_support PUBLIC PkgConfig::LIBDW ${IBERTY})
 add_dependencies(fuzz_support generated)
 
 add_custom_target(fuzzers)

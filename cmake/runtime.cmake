@@ -16,10 +16,10 @@ endif()
 # loader out of signal handlers.
 target_compile_options(runtime PRIVATE -U_FORTIFY_SOURCE -fasynchronous-unwind-tables
                                        -ftls-model=initial-exec -fno-plt)
-# GCC would clear each event with `rep stos`, which takes longer to start than the rest of a wrapper.
+# Tuned for no processor in particular, GCC clears each event with `rep stos`, which takes longer to
+# start than the rest of a wrapper. This choice makes it use plain stores, and no new instruction.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  set_source_files_properties(${wrapper_sources} PROPERTIES COMPILE_OPTIONS
-                              -mstringop-strategy=vector_loop)
+  target_compile_options(runtime PRIVATE -mtune=skylake-avx512)
 endif()
 target_link_options(runtime PRIVATE LINKER:--version-script=${GENERATED}/versions.map
                     LINKER:--as-needed,--no-undefined,-z,now,-z,nodelete)

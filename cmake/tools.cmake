@@ -1,8 +1,10 @@
 # Everything that runs outside the profiled program: the log library and the weir command.
-pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libdeflate libisal libzstd zlib)
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libdeflate libisal libzstd)
 find_package(BZip2 REQUIRED)
 pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
+find_library(IBERTY iberty REQUIRED)
 
 file(GLOB log_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/log/*.c src/analysis/*.c src/rewrite/*.c)
 add_library(weirlog_objects OBJECT ${log_sources} ${GENERATED}/counters.c)
@@ -11,5 +13,5 @@ add_dependencies(weirlog_objects generated)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/collect/*.c src/launch/*.c)
 add_executable(weir ${command_sources} ${GENERATED}/calls.c)
-target_link_libraries(weir PRIVATE weirlog_objects PkgConfig::JANSSON)
+target_link_libraries(weir PRIVATE weirlog_objects PkgConfig::JANSSON PkgConfig::LIBDW ${IBERTY})
 install(TARGETS weir DESTINATION bin)

@@ -26,6 +26,8 @@ class Call:
     hook: str  # empty if the begin hook does everything
     constants: dict[str, str]
     via: str
+    spelling: str  # the name that it is counted under, if not its own
+    unless: str  # a function of its name that says to forward the call and do no more
     absent: str  # the result where no library defines the function, if not -1 with ENOSYS
     version: str = ""  # SYMBOL_VERSION, or @SYMBOL_VERSION for the default one
     machine: str = ""
@@ -63,7 +65,9 @@ def parse_parameters(line: Line, text: str) -> list[Parameter]:
     for piece in filter(None, (each.strip() for each in text.split(","))):
         if piece == "...":
             variadic = True
-        elif parts := re.fullmatch(r"(.+[ *])(\w+)(!?)", piece):
+        elif piece.isdigit():
+            parameters += [Parameter("uintptr_t", "_", False, variadic)] * int(piece)
+        elif parts := re.fullmatch(r"(.+[ *])([\w.]+)(!?)", piece):
             kind = re.sub(r"\bhandle\b", "weir_handle", parts[1].strip())
             parameters.append(Parameter(kind, parts[2], bool(parts[3]), variadic))
         else:
@@ -88,7 +92,9 @@ def with_widths(call: Call) -> list[Call]:
         parameters = [
             replace(each, type=each.type.replace("wide", width)) for each in call.parameters
         ]
-        return replace(call, name=call.name + suffix, parameters=parameters)
+        has_arrays = any("wide *" in each.type for each in call.parameters)
+        constants = call.constants | ({"wide": "true"} if suffix and has_arrays else {})
+        return replace(call, name=call.name + suffix, parameters=parameters, constants=constants)
 
     if any("wide" in parameter.type for parameter in call.parameters):
         return [form("", "int"), form("_c", "int64_t")]
@@ -101,15 +107,15 @@ def parse_calls(line: Line, context: Context) -> list[Call]:
         raise line.error("expected TYPE NAMES(PARAMETERS), after an `event` row")
     parameters = parse_parameters(line, parts[3])
     options = context.event_options | context.hook_options | parse_options(parts[4].split())
-    via = options.pop("via", "")
-    absent = options.pop("absent", "")
+    extras = [options.pop(key, "") for key in ("via", "as", "unless", "absent")]
     begins = options.pop("begin", "") != "none"
     versions = versions_of(options)
     roles = {parameter.role for parameter in parameters}
     constants = {key: value for key, value in options.items() if key not in roles}
     shape = (parts[1].strip(), parameters, parts[3].endswith("..."))
+    hooks = (context.event, begins, context.hook)
     calls = [
-        Call(name, *shape, context.event, begins, context.hook, constants, via, absent, *version)
+        Call(name, *shape, *hooks, constants, *extras, *version)
         for name in expand(parts[2])
         for version in versions
     ]

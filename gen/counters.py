@@ -25,6 +25,7 @@ UNITS = {
 SENSES = {"word": "text", "label": "code", "process": "code"}
 # Rules whose counters the runtime stores as it goes. The rest are worked out afterwards.
 LIVE_RULES = {"sum", "max", "earliest", "any", "peak", "beside"}
+OPTIONS = {"prefix", "slot", "version", "live", "by_rank", "shape", "lists", "names"}
 RULES = LIVE_RULES | {"common", "common_count", "spread"}
 
 
@@ -70,6 +71,7 @@ class Module:
     slot: int
     version: int
     live: bool
+    by_rank: bool
     shape: str
     lists: list[str]
     names: str
@@ -90,7 +92,7 @@ def parse_module(line: Line) -> Module:
     head, _, description = line.text.partition(" | ")
     _, name, *words = head.split()
     options = {key: value for key, _, value in (word.partition("=") for word in words)}
-    if unknown := set(options) - {"prefix", "slot", "version", "live", "shape", "lists", "names"}:
+    if unknown := set(options) - OPTIONS:
         raise line.error(f"unknown option {min(unknown)}")
     return Module(
         name,
@@ -98,6 +100,7 @@ def parse_module(line: Line) -> Module:
         int(options.get("slot", -1)),
         int(options.get("version", 0)),
         "live" in options,
+        "by_rank" in options,
         options.get("shape", "plain"),
         options["lists"].split(",") if "lists" in options else [],
         options.get("names", "path"),

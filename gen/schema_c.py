@@ -86,6 +86,7 @@ def module_entry(module: Module) -> str:
         f".version = {module.version}",
         f".counter_count = {module.symbol}_COUNTERS",
         f".counters = {module.symbol.lower()}_counters",
+        f".is_by_rank = {int(module.by_rank)}",
         f".shape = WEIR_SHAPE_{module.shape.upper()}",
         f".names = WEIR_NAMES_{module.names.upper()}",
         f".lists = {{{', '.join(c_string(module.prefix + name) for name in module.lists) or 0}}}",

@@ -50,10 +50,14 @@ def argument_list(call: Call, target: Call) -> str:
 def real_function(call: Call, target: Call, by_name: dict[str, Call]) -> str:
     """A program that probes for a large-count function finds Weir's, even if its MPI has none."""
     classic = by_name.get(call.name.removesuffix("_c"), call)
-    roles = [parameter.role for parameter in call.parameters]
-    if classic is call or "count" not in roles:
+    counts = [
+        f"a{place}"
+        for place, (wide, narrow) in enumerate(zip(call.parameters, classic.parameters))
+        if wide != narrow
+    ]
+    if not counts or "wide" in call.constants or len(call.parameters) != len(classic.parameters):
         return f"weir_real(CALL_{target.symbol})"
-    return f"weir_real_wide(CALL_{call.symbol}, CALL_{classic.symbol}, a{roles.index('count')})"
+    return f"weir_real_wide(CALL_{call.symbol}, CALL_{classic.symbol}, {' | '.join(counts)})"
 
 
 def event_fields(call: Call) -> str:
@@ -68,6 +72,7 @@ def body(call: Call, by_name: dict[str, Call]) -> list[str]:
     target = target_of(call, by_name)
     returns = call.result != "void"
     forward = f"real({argument_list(call, target)});"
+    shortcut = f"real({', '.join(f'a{place}' for place in range(len(call.parameters)))})"
     begin = f"weir_{call.event}_begin(&event)" if call.begins else "true"
     end = f"if (watched) weir_{call.hook}(&event, {'(intptr_t)result' if returns else 0});"
     return [
@@ -75,6 +80,7 @@ def body(call: Call, by_name: dict[str, Call]) -> list[str]:
         f"{target.result} (*real)({parameter_list(target)}) =",
         f"    {real_function(call, target, by_name)};",
         *[f"if ((void *)real == weir_real_missing) return {call.absent};"] * bool(call.absent),
+        *[f"if ({call.unless}({c_string(call.name)})) return {shortcut};"] * bool(call.unless),
         f"struct weir_{call.event} event = {{{event_fields(call)}}};",
         f"bool watched = {begin};" if call.hook else f"{begin};",
         f"{call.result} result = {forward}" if returns else forward,
@@ -110,19 +116,35 @@ def ids_header(calls: list[Call], layout: int) -> str:
     return (
         f"#pragma once\n\n#define WEIR_LAYOUT_ID {layout:#x}\n\n"
         f"enum weir_call_id {{\n    CALL_NONE,\n{ids}    WEIR_CALLS,\n}};\n\n"
-        "struct weir_call_name {\n    const char *name, *version;\n};\n\n"
-        "extern const struct weir_call_name weir_call_names[WEIR_CALLS];\n"
+        "/* Texts are held as offsets, which cost the loader nothing. */\n"
+        "struct weir_call_texts {\n    unsigned name, spelling, version;\n};\n\n"
+        "#pragma GCC visibility push(hidden)\n"
+        "extern const char weir_call_text[];\n"
+        "extern const struct weir_call_texts weir_call_texts[WEIR_CALLS];\n"
+        "#pragma GCC visibility pop\n\n"
+    ) + "".join(
+        f"static inline const char *weir_call_{part}(unsigned id)\n"
+        f"{{\n    return weir_call_text + weir_call_texts[id].{part};\n}}\n\n"
+        for part in ("name", "spelling", "version")
     )
 
 
 def names_source(calls: list[Call]) -> str:
-    rows = "".join(
-        f"    [CALL_{call.symbol}] = {{{c_string(call.name)}, "
-        f"{c_string(call.version.lstrip('@')) if call.version else 0}}},\n"
-        for call in calls
+    """A call's spelling is the name that it is counted under."""
+    offsets, size = {"": 0}, 1
+    rows = ""
+    for call in calls:
+        texts = [call.name, call.spelling or re.sub("^PMPI_", "MPI_", call.name)]
+        texts.append(call.version.lstrip("@"))
+        for text in texts:
+            if text not in offsets:
+                offsets[text], size = size, size + len(text) + 1
+        rows += f"    [CALL_{call.symbol}] = {{{', '.join(str(offsets[t]) for t in texts)}}},\n"
+    blob = "".join(f'\n    {c_string(text)} "\\0"' for text in offsets)
+    return (
+        f'#include "calls.h"\n\nconst char weir_call_text[] ={blob};\n\n'
+        f"const struct weir_call_texts weir_call_texts[WEIR_CALLS] = {{\n{rows}}};\n"
     )
-    table = "const struct weir_call_name weir_call_names[WEIR_CALLS]"
-    return f'#include "calls.h"\n\n{table} = {{\n{rows}}};\n'
 
 
 def version_script(calls: list[Call]) -> str:

@@ -89,7 +89,7 @@ static void open_account(struct weir_harvest *harvest, struct account *account, 
     }
     account->profiled += member->last != NULL;
     account->dirtying += totals->dirtying;
-    account->interrupted += member->last && member->last->call;
+    account->interrupted += member->last && weir_call_writes(member->last->call);
     if (!(member->unseen.cause = cause_of(harvest, member)))
         return;
     name_member(&member->unseen, member);
@@ -118,8 +118,8 @@ static void close_account(struct weir_harvest *harvest, struct account *account,
     /* Asynchronous transfers show only in the kernel's figures for storage. */
     bool asynchronous = is_asynchronous(culprit);
     for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
-        uint64_t allowance =
-            noise[direction] * account->profiled + PART_OF_A_CALL * account->interrupted;
+        uint64_t allowance = noise[direction] * account->profiled +
+                             (direction == WEIR_WRITE ? PART_OF_A_CALL * account->interrupted : 0);
         int64_t bytes = excess(kernel->passed[direction], account->passed[direction], allowance);
         if (!bytes && (asynchronous || direction == WEIR_WRITE))
             bytes = excess(kernel->stored[direction], account->stored[direction],

@@ -8,24 +8,34 @@ static uint64_t id_of(const char *text)
     return text ? weir_record_id(text, strlen(text)) : 0;
 }
 
-static union weir_value convert(const struct weir_harvest *harvest, const struct weir_view *view,
-                                enum weir_unit unit, int64_t slot)
+const char *weir_harvest_text(struct weir_harvest *harvest, const char *text)
 {
-    char room[WEIR_LONGEST_NAME];
-    if (slot <= 0)
+    size_t number = weir_index_add(&harvest->text_numbers, id_of(text));
+    if (number == WEIR_ABSENT)
+        weir_sure(NULL);
+    if (number == harvest->texts.count)
+        *weir_append(&harvest->texts) = weir_sure(strdup(text));
+    return harvest->texts.items[number];
+}
+
+static union weir_value convert(struct weir_harvest *harvest, const struct weir_view *view,
+                                const struct weir_counter *counter, int64_t slot)
+{
+    if (counter->type == WEIR_TYPE_TEXT || (counter->unit == WEIR_UNIT_ID && slot)) {
+        char room[WEIR_LONGEST_NAME];
+        const char *text =
+            weir_view_spell(view, weir_view_follow(view, (void *)slot, WEIR_BLOCK_NAME), room);
+        if (counter->type == WEIR_TYPE_TEXT)
+            return (union weir_value){.text = text ? weir_harvest_text(harvest, text) : ""};
+        return (union weir_value){.integer = (int64_t)id_of(text)};
+    }
+    if (slot <= 0 && counter->unit != WEIR_UNIT_CODE)
         return (union weir_value){0};
-    switch (unit) {
-    case WEIR_UNIT_SECONDS:
+    if (counter->unit == WEIR_UNIT_SECONDS)
         return (union weir_value){.real = weir_harvest_seconds(harvest, (uint64_t)slot)};
-    case WEIR_UNIT_TIMESTAMP:
+    if (counter->unit == WEIR_UNIT_TIMESTAMP)
         return (union weir_value){.real = weir_harvest_timestamp(harvest, (uint64_t)slot)};
-    case WEIR_UNIT_ID: {
-        const struct weir_name *name = weir_view_follow(view, (void *)slot, WEIR_BLOCK_NAME);
-        return (union weir_value){.integer = (int64_t)id_of(weir_view_spell(view, name, room))};
-    }
-    default:
-        return (union weir_value){.integer = slot};
-    }
+    return (union weir_value){.integer = slot};
 }
 
 /* Darshan reports no stride and no size of 0. */
@@ -42,7 +52,7 @@ static void offer_tally(const struct weir_view *view, const struct weir_tally *t
             weir_record_offer(record, first, seen[i].value, seen[i].count);
 }
 
-static void fill(const struct weir_harvest *harvest, const struct weir_view *view,
+static void fill(struct weir_harvest *harvest, const struct weir_view *view,
                  const struct weir_cell *cell, struct weir_record *record)
 {
     const struct weir_module *module = record->module;
@@ -51,7 +61,7 @@ static void fill(const struct weir_harvest *harvest, const struct weir_view *vie
         const struct weir_counter *counter = &module->counters[i];
         if (counter->cell_slot < 0)
             continue;
-        record->values[i] = convert(harvest, view, counter->unit, cell->slots[counter->cell_slot]);
+        record->values[i] = convert(harvest, view, counter, cell->slots[counter->cell_slot]);
         slots++;
     }
     const struct weir_tally *tally = (const struct weir_tally *)(cell->slots + slots);
@@ -186,7 +196,8 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
     fill(harvest, view, cell, &record);
     if (is_blank(&record))
         return;
-    if (folding_of(flags) != FOLDED_AS_SYSTEM && !(flags & WEIR_NAME_STANDARD))
+    if (folding_of(flags) != FOLDED_AS_SYSTEM && !(flags & WEIR_NAME_STANDARD) &&
+        !record.module->is_by_rank)
         digest->totals.dirtying += most_dirtied(&record);
     complete(&record, &digest->image, flags);
     struct weir_share share = {
@@ -197,5 +208,8 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
         .standard = flags & WEIR_NAME_STANDARD,
         .inherited = is_inherited(&record),
     };
-    weir_harvest_share(harvest, path, share, values);
+    if (share.module == WEIR_SITE)
+        weir_harvest_site(harvest, share, values);
+    else
+        weir_harvest_share(harvest, path, share, values);
 }

@@ -140,6 +140,13 @@ void weir_harvest_free(struct weir_harvest *harvest)
     }
     weir_each (event, &harvest->events)
         free(event->program);
+    weir_each (text, &harvest->texts)
+        free(*text);
+    free(harvest->texts.items);
+    free(harvest->places.items);
+    weir_index_free(&harvest->text_numbers);
+    weir_index_free(&harvest->addresses);
+    weir_symbols_free(&harvest->symbols);
     free(harvest->digests.items);
     free(harvest->events.items);
     free(harvest->shares.items);

@@ -65,8 +65,9 @@ static void read_thread(struct reading *reading, const struct weir_thread *threa
         totals->kernel_excess[direction] += (uint64_t)thread->kernel_excess[direction];
     }
     totals->open_requests += (uint64_t)thread->open_requests;
-    totals->io_thread_time += thread->io_time[WEIR_WORK_DATA] + thread->io_time[WEIR_WORK_META];
-    totals->meta_thread_time += thread->io_time[WEIR_WORK_META];
+    totals->io_thread_time += thread->work_time[WEIR_WORK_DATA] + thread->work_time[WEIR_WORK_META];
+    totals->meta_thread_time += thread->work_time[WEIR_WORK_META];
+    totals->mpi_thread_time += thread->work_time[WEIR_WORK_MESSAGES];
     totals->pipe_time += (uint64_t)thread->pipe_time;
     reading->digest->last_seen = weir_later(reading->digest->last_seen, thread->now);
     add_heat(&reading->heat, &thread->heat);
@@ -122,14 +123,25 @@ static void keep_heat(struct reading *reading)
 }
 
 /* The threads' exact time, less the share of it that the samples found to overlap. */
+static uint64_t elapsed(const struct weir_digest *digest, uint64_t time,
+                        struct weir_overlap overlap)
+{
+    uint64_t alive = digest->last_seen - digest->image.start;
+    if (overlap.busy < overlap.threads)
+        time = (uint64_t)((long double)time * overlap.busy / overlap.threads);
+    return time < alive ? time : alive;
+}
+
+/* A moment with one thread in I/O and another in MPI is I/O's. */
 static void keep_elapsed(struct weir_digest *digest)
 {
-    const struct weir_image *image = &digest->image;
-    uint64_t time = digest->totals.io_thread_time;
-    if (image->busy_instants < image->thread_instants)
-        time = (uint64_t)((long double)time * image->busy_instants / image->thread_instants);
-    uint64_t alive = digest->last_seen - image->start;
-    digest->totals.io_time = time < alive ? time : alive;
+    struct weir_totals *totals = &digest->totals;
+    const struct weir_overlap *overlaps = digest->image.overlaps;
+    totals->io_time = elapsed(digest, totals->io_thread_time, overlaps[WEIR_IN_IO]);
+    uint64_t busy = elapsed(digest, totals->io_thread_time + totals->mpi_thread_time,
+                            overlaps[WEIR_IN_ANY_CALL]);
+    totals->mpi_time =
+        totals->mpi_thread_time && busy > totals->io_time ? busy - totals->io_time : 0;
 }
 
 static void keep_activity(struct reading *reading)

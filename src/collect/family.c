@@ -105,6 +105,7 @@ static void attach(struct weir_harvest *harvest, struct weir_member *member,
     member->memory = weir_later(member->memory, digest->memory);
     member->bypasses |= image->bypasses;
     member->aborted |= image->aborted != 0;
+    member->paused |= image->paused != 0;
     add_totals(&member->totals, &digest->totals);
     if (image->rank >= 0 && image->rank < image->ranks) {
         member->is_rank = true;

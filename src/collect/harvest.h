@@ -6,6 +6,7 @@
 #include "collect/program.h"
 #include "collect/store.h"
 #include "collect/sure.h"
+#include "collect/symbols.h"
 #include "collect/view.h"
 #include "log/wire.h"
 #include "log/writer.h"
@@ -17,6 +18,7 @@ struct weir_totals {
     uint64_t file_bytes[WEIR_DIRECTIONS], pipe_bytes[WEIR_DIRECTIONS];
     uint64_t device_bytes[WEIR_DIRECTIONS], kernel_excess[WEIR_DIRECTIONS];
     uint64_t io_time, io_thread_time, meta_thread_time, pipe_time;
+    uint64_t mpi_time, mpi_thread_time;
     uint64_t folded_calls, lost_calls, open_requests;
     uint64_t dirtying; /* the most storage that its calls could dirty, beyond their bytes */
 };
@@ -79,7 +81,7 @@ struct weir_unseen {
 
 struct weir_member {
     int32_t pid, rank;
-    bool is_rank, is_launcher, aborted;
+    bool is_rank, is_launcher, aborted, paused;
     size_t parent, reaper;
     const char *command;
     const struct weir_digest *last;    /* NULL if it never counted */
@@ -105,6 +107,10 @@ struct weir_harvest {
     struct weir_bytes values; /* of the shares, packed */
     WEIR_VECTOR(struct weir_warmth) heat;
     WEIR_VECTOR(struct weir_member) members; /* the processes, in order of starting */
+    struct weir_index text_numbers, addresses;
+    WEIR_VECTOR(char *) texts;
+    WEIR_VECTOR(struct weir_place) places; /* for each of the addresses */
+    struct weir_symbols symbols;
     size_t unreadable;
     bool raided;   /* something deleted files from the job's folder */
     int32_t ranks; /* 0 without MPI */
@@ -125,6 +131,13 @@ void weir_harvest_processes(struct weir_harvest *harvest);
 void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
                        const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS]);
 
+/* Adds the shares that come of a site's cell. */
+void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,
+                       union weir_value *values);
+
+/* A copy that lasts as long as the harvest. Equal texts have one address. */
+const char *weir_harvest_text(struct weir_harvest *harvest, const char *text);
+
 /* Adds a share of the record with this name, setting its id and values. */
 void weir_harvest_share(struct weir_harvest *harvest, const char *name, struct weir_share share,
                         const union weir_value *values);
@@ -132,6 +145,9 @@ void weir_harvest_share(struct weir_harvest *harvest, const char *name, struct w
 /* The counters of a share, as its module has them. */
 void weir_share_values(const struct weir_harvest *harvest, const struct weir_share *share,
                        union weir_value values[WEIR_MOST_COUNTERS]);
+
+/* Whether a wrapped function is one that writes. */
+bool weir_call_writes(uint32_t call);
 
 /* How long the process had been in a call on a file when it ended. */
 uint64_t weir_member_stuck(const struct weir_member *member);

@@ -26,8 +26,7 @@ static void tell_ending(const struct weir_harvest *harvest, const struct weir_me
     /* At an exit, other threads may be anywhere; one that waits on a pipe is no news. */
     if (!last || !last->call || (exited && !last->call_is_io && !last->call_is_mpi))
         return;
-    const char *call = weir_call_names[last->call].name;
-    values[PROCESS_CALL].text = call + (strncmp(call, "PMPI_", strlen("PMPI_")) == 0);
+    values[PROCESS_CALL].text = weir_call_spelling(last->call);
     values[PROCESS_CALL_FILE].text = last->call_file ? last->call_file : "";
     values[PROCESS_F_CALL_TIMESTAMP].real = weir_harvest_timestamp(harvest, last->call_since);
     values[PROCESS_F_STUCK_TIME].real = weir_harvest_seconds(harvest, weir_member_stuck(member));
@@ -76,6 +75,16 @@ static void tell_totals(const struct weir_harvest *harvest, const struct weir_me
         weir_harvest_seconds(harvest, totals->io_thread_time) + stuck;
     values[PROCESS_F_META_THREAD_TIME].real =
         weir_harvest_seconds(harvest, totals->meta_thread_time);
+    const struct weir_digest *last = member->exec ? NULL : member->last;
+    bool waits = last && last->call_is_mpi && !last->call_is_io && member->end > last->call_since;
+    uint64_t waiting = waits ? member->end - last->call_since : 0;
+    values[PROCESS_F_MPI_TIME].real =
+        fmin(weir_harvest_seconds(harvest, totals->mpi_time + waiting),
+             weir_harvest_seconds(harvest, member->end - member->start) -
+                 values[PROCESS_F_IO_TIME].real);
+    values[PROCESS_F_MPI_THREAD_TIME].real =
+        weir_harvest_seconds(harvest, totals->mpi_thread_time + waiting);
+    values[PROCESS_PAUSED].integer = member->paused;
     values[PROCESS_F_PIPE_TIME].real = weir_harvest_seconds(harvest, totals->pipe_time);
 }
 

@@ -86,8 +86,9 @@ static void sum_rank(struct weir_harvest *harvest, struct run rank, bool detaile
 
 static void write_module(struct weir_harvest *harvest, struct run shares)
 {
-    bool detailed = count_runs(shares, PROCESS_LEVEL) > 1;
-    bool shared = count_runs(shares, RANK_LEVEL) == (size_t)harvest->ranks;
+    bool is_by_rank = weir_modules[shares.first->module].is_by_rank;
+    bool detailed = !is_by_rank && count_runs(shares, PROCESS_LEVEL) > 1;
+    bool shared = !is_by_rank && count_runs(shares, RANK_LEVEL) == (size_t)harvest->ranks;
     struct weir_spread spread = {0};
     struct sum all, one;
     all.record.module = NULL;
@@ -139,6 +140,7 @@ void weir_harvest_reduce(struct weir_harvest *harvest)
     for (struct run file = {0}; next_run(all, FILE_LEVEL, &file);) {
         for (struct run module = {0}; next_run(file, MODULE_LEVEL, &module);)
             write_module(harvest, module);
-        write_marks(harvest, file);
+        if (!weir_modules[file.first->module].is_by_rank)
+            write_marks(harvest, file);
     }
 }

@@ -24,12 +24,18 @@ static const char *timer_of(const char *call)
     return NULL;
 }
 
+bool weir_call_writes(uint32_t call)
+{
+    const char *timer = timer_of(weir_call_spelling(call));
+    return timer && strcmp(timer, "F_WRITE_TIME") == 0;
+}
+
 void weir_harvest_stuck(struct weir_harvest *harvest)
 {
     weir_each (member, &harvest->members) {
         if (!weir_member_stuck(member) || !member->last->call_file)
             continue;
-        const char *call = weir_call_names[member->last->call].name, *timer = timer_of(call);
+        const char *call = weir_call_spelling(member->last->call), *timer = timer_of(call);
         const char *path = member->last->call_file;
         enum weir_module_id id = strstr(call, "MPI_") ? WEIR_MPIIO : timer ? WEIR_POSIX : WEIR_META;
         timer = timer ? timer : id == WEIR_META ? "F_TIME" : "F_META_TIME";

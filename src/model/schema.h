@@ -67,6 +67,7 @@ struct weir_module {
     int version; /* of the records that Weir writes there */
     int counter_count;
     const struct weir_counter *counters;
+    bool is_by_rank; /* its records are never reduced over ranks */
     enum weir_shape shape;
     enum weir_names_kind names;
     const char *lists[WEIR_MOST_LISTS];

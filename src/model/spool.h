@@ -75,6 +75,13 @@ enum {
     WEIR_BYPASS_CHILD = 8, /* a child that it forked could make no spool */
 };
 
+enum { WEIR_IN_IO, WEIR_IN_ANY_CALL, WEIR_OVERLAPS };
+
+/* Sampled instants at which some thread was busy, and the same added up over threads. */
+struct weir_overlap {
+    uint64_t busy, threads;
+};
+
 /* One program in one process: exec starts another image, with a spool of its own. */
 struct weir_image {
     struct weir_block block;
@@ -84,12 +91,11 @@ struct weir_image {
     int32_t ending, status;
     uint32_t bypasses;
     uint32_t threads;
-    uint8_t aborted;
+    uint8_t aborted, paused;
     uint64_t start, end;
     int64_t folded_calls, lost_calls;
     int64_t memory_alignment;
-    /* Sampled instants at which some thread was in I/O, and the same added up over threads. */
-    uint64_t busy_instants, thread_instants;
+    struct weir_overlap overlaps[WEIR_OVERLAPS];
     struct weir_usage usage;
     struct weir_kernel_io kernel;
 };
@@ -141,6 +147,7 @@ enum {
     WEIR_NAME_STANDARD = 32,  /* a standard stream that leads to one of those */
     WEIR_NAME_TRAVERSED = 64, /* some path has led through it */
     WEIR_NAME_FOR_MPI = 128,  /* stands for what the MPI library did in a system folder */
+    WEIR_NAME_DETAIL = 256,   /* a label whose cells give way when memory is short */
     WEIR_NAME_NOT_A_FILE = WEIR_NAME_PIPES | WEIR_NAME_DEVICES,
 };
 
@@ -178,14 +185,18 @@ struct weir_occurrence {
 struct weir_tally_block {
     struct weir_block block;
     uint32_t used, capacity;
-    uint8_t tags[WEIR_TALLY_LIMIT];
     struct weir_occurrence seen[];
 };
 
 /* How often each of the first values occurred: inline until there are too many. */
 struct weir_tally {
     struct weir_tally_block *many;
-    struct weir_occurrence few[WEIR_TALLY_INLINE];
+    union {
+        struct weir_occurrence few[WEIR_TALLY_INLINE];
+        /* A byte of each value's hash, never 0, so that a value which is not there costs no trip to
+         * the block. */
+        uint8_t tags[WEIR_TALLY_LIMIT];
+    };
 };
 
 enum { WEIR_CELL_IN_MPI = 1 /* made while the MPI library was at work */ };
@@ -237,9 +248,9 @@ struct weir_activity {
     uint64_t since;
 };
 
-enum weir_work { WEIR_WORK_DATA, WEIR_WORK_META, WEIR_WORKS };
+enum weir_work { WEIR_WORK_DATA, WEIR_WORK_META, WEIR_WORK_MESSAGES, WEIR_WORKS };
 
-enum { WEIR_DESCRIPTORS_PER_PAGE = 32, WEIR_DIRECT_PAGES = 64 };
+enum { WEIR_DESCRIPTORS_PER_PAGE = 32, WEIR_DIRECT_PAGES = 64, WEIR_RECENT_SITES = 128 };
 
 /* A thread's state. A new thread takes over that of a dead one, cells and all. */
 struct weir_thread {
@@ -249,7 +260,7 @@ struct weir_thread {
     int64_t *bin; /* the row of heat for bin_start to bin_end */
     uint64_t bin_start, bin_end;
     uint64_t now; /* the end of its latest timed call */
-    uint64_t io_time[WEIR_WORKS];
+    uint64_t work_time[WEIR_WORKS];
     struct weir_activity system, mpi;
     uintptr_t mpi_frame;
     int32_t tid;   /* 0 for a stand-in */
@@ -258,7 +269,16 @@ struct weir_thread {
     struct weir_thread *stand_in; /* serves signal handlers that interrupt an update */
     struct weir_thread *borrower;
     struct weir_workspace *workspace;
-    void *requests;
+    /* While a callback of the program's calls MPI: the call that it came from, and when it last
+     * did. */
+    struct weir_activity outer;
+    uintptr_t outer_frame;
+    uint64_t called_back;
+    /* For the program's calls, and for those of its callbacks. */
+    struct weir_watch_list *requests[2];
+    int64_t statuses[2][4];
+    struct weir_deliveries *deliveries;
+    struct weir_site *sites[WEIR_RECENT_SITES];
     /* What the kernel's totals hold beyond the cells' bytes: read-ahead by streams, less the
      * transfers that it does not count. */
     int64_t kernel_excess[WEIR_DIRECTIONS];

@@ -18,6 +18,8 @@ static struct weir_cell *first_cell(struct weir_name *name, enum weir_module_id 
 
 static enum weir_need need_of(const struct weir_name *name)
 {
+    if (weir_name_is(name, WEIR_NAME_DETAIL))
+        return WEIR_NEED_DIRECTORIES;
     if (!name->parent || name == weir_names.everything)
         return WEIR_NEED_TOTALS;
     return name->entry.block.flags & WEIR_NAME_FOLDED ? WEIR_NEED_DIRECTORIES : WEIR_NEED_FILES;
@@ -31,8 +33,8 @@ static bool serves_mpi(const struct weir_thread *thread, enum weir_module_id mod
     return module != WEIR_MPIIO && (thread->mpi.call || weir_process.mpi_starting);
 }
 
-static struct weir_cell *make_cell(struct weir_thread *thread, struct weir_name *name,
-                                   enum weir_module_id module)
+struct weir_cell *weir_cell_make(struct weir_thread *thread, struct weir_name *name,
+                                 enum weir_module_id module)
 {
     struct weir_cell *cell =
         weir_spool_take_lines(sizeof *cell + cell_sizes[module], need_of(name));
@@ -59,7 +61,7 @@ static struct weir_cell *own_cell(struct weir_thread *thread, struct weir_name *
     if (kept)
         return *kept;
 
-    struct weir_cell *cell = make_cell(thread, name, module);
+    struct weir_cell *cell = weir_cell_make(thread, name, module);
     while (cell && !first) {
         cell->next = __atomic_load_n(&name->cells, __ATOMIC_ACQUIRE);
         first = first_cell(name, module);

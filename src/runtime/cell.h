@@ -8,6 +8,16 @@
 struct weir_cell *weir_cell_find(struct weir_thread *thread, struct weir_name *name,
                                  enum weir_module_id module);
 
+/* A cell that no search will find, or NULL. */
+struct weir_cell *weir_cell_make(struct weir_thread *thread, struct weir_name *name,
+                                 enum weir_module_id module);
+
+/* Sets a counter of text, or of a record id, to a name. The collector spells it. */
+WEIR_INLINE void weir_cell_refer(struct weir_cell *cell, int slot, const struct weir_name *name)
+{
+    cell->slots[slot] = (intptr_t)name;
+}
+
 /* The cell to count in. Short of memory it is one of a folded name, and at the very end NULL. */
 WEIR_INLINE struct weir_cell *weir_cell_of(struct weir_thread *thread, struct weir_name *name,
                                            enum weir_module_id module)

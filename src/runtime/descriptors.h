@@ -46,14 +46,20 @@ struct weir_descriptor_page {
 
 struct weir_descriptor *weir_descriptor_peek_high(const struct weir_thread *thread, int fd);
 
-/* The table's entry, which may be blank, or NULL. */
-WEIR_INLINE struct weir_descriptor *weir_descriptor_peek(const struct weir_thread *thread, int fd)
+WEIR_INLINE struct weir_descriptor *weir_descriptor_in(struct weir_descriptor_page **pages,
+                                                       const struct weir_thread *thread, int fd)
 {
     unsigned number = (unsigned)fd / WEIR_DESCRIPTORS_PER_PAGE;
     if (weir_unlikely(number >= WEIR_DIRECT_PAGES))
         return weir_descriptor_peek_high(thread, fd);
-    struct weir_descriptor_page *page = __atomic_load_n(&thread->pages[number], __ATOMIC_ACQUIRE);
+    struct weir_descriptor_page *page = __atomic_load_n(&pages[number], __ATOMIC_ACQUIRE);
     return weir_likely(page) ? &page->entries[(unsigned)fd % WEIR_DESCRIPTORS_PER_PAGE] : NULL;
+}
+
+/* The table's entry, which may be blank, or NULL. */
+WEIR_INLINE struct weir_descriptor *weir_descriptor_peek(const struct weir_thread *thread, int fd)
+{
+    return weir_descriptor_in(thread->pages, thread, fd);
 }
 
 WEIR_INLINE struct weir_name *weir_descriptor_peek_name(const struct weir_thread *thread, int fd)

@@ -63,10 +63,9 @@ struct weir_name *weir_name_folded(struct weir_name *directory)
     return name ? name : weir_names.everything;
 }
 
-struct weir_name *weir_name_label(const char *text)
+struct weir_name *weir_name_label(const char *text, enum weir_need need)
 {
-    struct weir_name *name = get_special(NULL, text, 0);
-    return name ? name : weir_names.everything;
+    return get(NULL, text, strlen(text), need == WEIR_NEED_TOTALS ? 0 : WEIR_NAME_DETAIL, need);
 }
 
 struct weir_name *weir_name_file(struct weir_name *directory, const char *leaf, size_t length)

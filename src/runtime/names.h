@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/process.h"
+#include "runtime/spool.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -24,8 +25,8 @@ struct weir_name *weir_name_file(struct weir_name *directory, const char *leaf, 
 /* The name that stands for all files of a directory, or failing that of one above it. */
 struct weir_name *weir_name_folded(struct weir_name *directory);
 
-/* A name that is no path. */
-struct weir_name *weir_name_label(const char *text);
+/* A name that is no path, or NULL if memory has run out. */
+struct weir_name *weir_name_label(const char *text, enum weir_need need);
 
 /* The next name that can stand for this one, or NULL. */
 struct weir_name *weir_name_coarser(struct weir_name *name);

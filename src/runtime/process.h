@@ -32,6 +32,7 @@ struct weir_process {
     uint32_t sharing; /* goes up whenever another process may have come to share descriptors */
     bool loaded;      /* the libraries' constructors have run */
     bool mpi_starting, mpi_ending;
+    bool paused; /* by MPI_Pcontrol */
     struct weir_image *image;
     struct weir_settings settings;
 };

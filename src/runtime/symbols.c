@@ -100,7 +100,8 @@ long weir_real_missing(void)
 
 void *weir_real_resolve(enum weir_call_id id)
 {
-    void *real = weir_symbol_next(weir_call_names[id].name, weir_call_names[id].version);
+    const char *version = weir_call_version(id);
+    void *real = weir_symbol_next(weir_call_name(id), *version ? version : NULL);
     __atomic_store_n(&weir_reals[id], real, __ATOMIC_RELAXED);
     return real ? real : (void *)weir_real_missing;
 }
@@ -108,5 +109,6 @@ void *weir_real_resolve(enum weir_call_id id)
 void *weir_real_wide(enum weir_call_id id, enum weir_call_id classic, int64_t count)
 {
     void *real = weir_real(id);
-    return real == (void *)weir_real_missing && count <= INT_MAX ? weir_real(classic) : real;
+    return real == (void *)weir_real_missing && (uint64_t)count <= INT_MAX ? weir_real(classic)
+                                                                           : real;
 }

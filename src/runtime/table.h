@@ -39,6 +39,13 @@ void *weir_table_add(struct weir_entry *entry, uint64_t hash, enum weir_block_ki
 enum weir_handle_kind {
     WEIR_HANDLE_CELL,
     WEIR_HANDLE_DESCRIPTOR_PAGE,
+    WEIR_HANDLE_CODE,
+    WEIR_HANDLE_SITE,
+    WEIR_HANDLE_MPI_COMM,
+    WEIR_HANDLE_MPI_WINDOW,
+    WEIR_HANDLE_MPI_TWIN,
+    WEIR_HANDLE_MPI_PEER,
+    WEIR_HANDLE_MPI_TYPE,
     WEIR_HANDLE_MPI_FILE,
     WEIR_HANDLE_MPI_REQUEST,
     WEIR_HANDLE_REQUESTS,

@@ -14,12 +14,14 @@ __thread struct weir_local weir_local = {.stamp = WEIR_STAMP_NEVER};
 static struct threads {
     struct weir_thread *newest;
     struct weir_thread *next_to_probe;
-    struct weir_descriptor_page *pages[WEIR_DIRECT_PAGES];
 } threads;
+
+struct weir_descriptor_page *weir_pages[WEIR_DIRECT_PAGES];
 
 void weir_threads_start(void)
 {
     threads = (struct threads){0};
+    memset(weir_pages, 0, sizeof weir_pages);
 }
 
 void weir_thread_lose_call(void)
@@ -33,7 +35,7 @@ static struct weir_thread *make_state(int32_t tid)
     if (!thread)
         return NULL;
     thread->tid = tid;
-    thread->pages = threads.pages;
+    thread->pages = weir_pages;
     weir_spool_publish(&thread->block, WEIR_BLOCK_THREAD);
     return thread;
 }
@@ -52,7 +54,7 @@ static struct weir_thread *take_over(int32_t tid)
         if (weir_syscall(SYS_tgkill, weir_process.image->pid, holder, 0) == -ESRCH &&
             __sync_bool_compare_and_swap(&thread->tid, holder, tid)) {
             thread->busy = 0;
-            thread->system.call = thread->mpi.call = 0;
+            thread->system.call = thread->mpi.call = thread->outer.call = 0;
             return thread;
         }
     }

@@ -17,6 +17,9 @@ struct weir_local {
 
 extern __thread struct weir_local weir_local __attribute__((tls_model("initial-exec")));
 
+/* The descriptors of every thread but a borrowed one. */
+extern struct weir_descriptor_page *weir_pages[WEIR_DIRECT_PAGES];
+
 void weir_threads_start(void);
 struct weir_thread *weir_thread_find(void);
 struct weir_thread *weir_thread_stand_in(struct weir_thread *thread, uintptr_t frame);
@@ -34,6 +37,12 @@ WEIR_INLINE struct weir_thread *weir_thread_self(void)
                                                             : weir_thread_find();
 }
 
+WEIR_INLINE void weir_thread_mark(struct weir_thread *thread, const void *frame)
+{
+    thread->busy = (uintptr_t)frame;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
 /* Begins an update, which never spans a call of the program's. `frame` is an address in the
  * caller's stack frame. A signal handler that interrupts an update gets a state of its own. */
 WEIR_INLINE struct weir_thread *weir_thread_enter(const void *frame)
@@ -42,8 +51,7 @@ WEIR_INLINE struct weir_thread *weir_thread_enter(const void *frame)
     if (weir_likely(thread) && weir_unlikely(thread->busy))
         thread = weir_thread_stand_in(thread, (uintptr_t)frame);
     if (weir_likely(thread))
-        thread->busy = (uintptr_t)frame;
-    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        weir_thread_mark(thread, frame);
     return thread;
 }
 

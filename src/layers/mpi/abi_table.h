@@ -4,55 +4,48 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum weir_mpi_constant {
-    WEIR_MPI_COMM_WORLD,
-    WEIR_MPI_BYTE,
-    WEIR_MPI_INFO_NULL,
-    WEIR_MPI_CONSTANTS,
-};
-
 enum weir_mpi_abi_id { WEIR_ABI_OPEN_MPI, WEIR_ABI_MPICH, WEIR_ABI_STANDARD, WEIR_ABIS };
 
-struct weir_mpi_abi {
-    const char *mark; /* a symbol that gives the library away */
-    size_t handle_size, status_size;
-    uintptr_t status_ignore;
-    /* A constant is a number, or the address of a symbol. */
-    struct {
-        uintptr_t number;
-        const char *symbol;
-    } constants[WEIR_MPI_CONSTANTS];
+/* Each row has a name, less its MPI_, and then its value in each ABI. */
+/* clang-format off */
+#define WEIR_MPI_HANDLES(ROW)                                     \
+    ROW(COMM_WORLD,   "ompi_mpi_comm_world",  0x44000000, 0x101)  \
+    ROW(COMM_SELF,    "ompi_mpi_comm_self",   0x44000001, 0x102)  \
+    ROW(COMM_NULL,    "ompi_mpi_comm_null",   0x04000000, 0x100)  \
+    ROW(BYTE,         "ompi_mpi_byte",        0x4c00010d, 0x247)  \
+    ROW(INFO_NULL,    "ompi_mpi_info_null",   0x1c000000, 0x130)  \
+    ROW(REQUEST_NULL, "ompi_request_null",    0x2c000000, 0x180)  \
+    ROW(NO_OP,        "ompi_mpi_op_no_op",    0x5800000e, 0x03d)
+
+#define WEIR_MPI_NUMBERS(ROW)          \
+    ROW(STATUS_IGNORE,  0,  1,   0)    \
+    ROW(IN_PLACE,       1, -1,   1)    \
+    ROW(PROC_NULL,     -2, -1,  -3)    \
+    ROW(ROOT,          -4, -3,  -4)    \
+    ROW(CART,           1,  2, 211)    \
+    ROW(GRAPH,          2,  1, 212)    \
+    ROW(DIST_GRAPH,     3,  3, 213)    \
+    ROW(ERR_IN_STATUS, 18, 17,  19)
+/* clang-format on */
+
+#define WEIR_MPI_ID(name, ...) WEIR_MPI_##name,
+enum weir_mpi_constant {
+    WEIR_MPI_HANDLES(WEIR_MPI_ID) WEIR_MPI_NUMBERS(WEIR_MPI_ID) WEIR_MPI_CONSTANTS
 };
 
-static const struct weir_mpi_abi weir_mpi_abis[WEIR_ABIS] = {
-    [WEIR_ABI_OPEN_MPI] =
-        {
-            .mark = "ompi_mpi_comm_world",
-            .handle_size = sizeof(void *),
-            .status_size = 24,
-            .status_ignore = 0,
-            .constants = {[WEIR_MPI_COMM_WORLD] = {.symbol = "ompi_mpi_comm_world"},
-                          [WEIR_MPI_BYTE] = {.symbol = "ompi_mpi_byte"},
-                          [WEIR_MPI_INFO_NULL] = {.symbol = "ompi_mpi_info_null"}},
-        },
-    [WEIR_ABI_MPICH] =
-        {
-            .mark = "MPIR_Dup_fn",
-            .handle_size = sizeof(int),
-            .status_size = 20,
-            .status_ignore = 1,
-            .constants = {[WEIR_MPI_COMM_WORLD] = {.number = 0x44000000},
-                          [WEIR_MPI_BYTE] = {.number = 0x4c00010d},
-                          [WEIR_MPI_INFO_NULL] = {.number = 0x1c000000}},
-        },
-    [WEIR_ABI_STANDARD] =
-        {
-            .mark = "PMPI_Abi_get_version",
-            .handle_size = sizeof(void *),
-            .status_size = 32,
-            .status_ignore = 0,
-            .constants = {[WEIR_MPI_COMM_WORLD] = {.number = 0x101},
-                          [WEIR_MPI_BYTE] = {.number = 0x247},
-                          [WEIR_MPI_INFO_NULL] = {.number = 0x130}},
-        },
+/* Where a status keeps the number of bytes. */
+enum weir_mpi_count_form {
+    WEIR_COUNT_HIDDEN,
+    WEIR_COUNT_SPLIT, /* the low half first, then the high half above one bit */
+    WEIR_COUNT_LAST,  /* in the last word */
+};
+
+static const struct weir_mpi_abi {
+    const char *mark; /* a symbol that gives the library away */
+    size_t handle_size, status_size, error_offset;
+    enum weir_mpi_count_form count_form;
+} weir_mpi_abis[WEIR_ABIS] = {
+    [WEIR_ABI_OPEN_MPI] = {"ompi_mpi_comm_world", sizeof(void *), 24, 8, WEIR_COUNT_LAST},
+    [WEIR_ABI_MPICH] = {"MPIR_Dup_fn", sizeof(int), 20, 16, WEIR_COUNT_SPLIT},
+    [WEIR_ABI_STANDARD] = {"PMPI_Abi_get_version", sizeof(void *), 32, 8, WEIR_COUNT_HIDDEN},
 };

@@ -1,54 +1,92 @@
-/* Counts each of the program's MPI calls once. Both the MPI_ and the PMPI_ names are wrapped, since
- * Fortran bindings use either, so what a binding, a tool or the library calls beneath is let by. */
+/* Counts each of the program's MPI and OpenSHMEM calls once. Both the MPI_ and the PMPI_ names are
+ * wrapped, since Fortran bindings use either, so what a binding, a tool or the library calls
+ * beneath is let by. No signal handler calls these, so they do not enter the thread's state. */
 #pragma once
 
 #include "layers/mpi/abi.h"
-#include "runtime/call.h"
+#include "runtime/sites.h"
 
 #pragma GCC visibility push(hidden)
 
-/* A call that is only noted, so that a log can say where a rank was stuck. */
-struct weir_blocking {
-    struct weir_call call;
-    int64_t count;
-};
+/* The site of a return address, once it is known whose it is; or NULL. */
+struct weir_site *weir_guard_site_at(struct weir_thread *thread, uint32_t id, const void *caller);
 
-/* The calling thread, unless it is inside another MPI call or the library is unknown. A call
- * beneath another has its event lower on the stack, which also ends a guard that was jumped out of.
- */
-WEIR_INLINE struct weir_thread *weir_mpi_outermost(const struct weir_call *call)
+/* The program's site for a call that is nested, relayed or new; NULL if it is not the program's. */
+struct weir_site *weir_guard_find_site(struct weir_thread *thread, const struct weir_call *call);
+
+/* A library or a tool that serves a call uses the PMPI_ names, and lies lower on the stack. */
+WEIR_INLINE bool weir_guard_is_beneath(const char *name)
 {
-    struct weir_thread *thread = weir_thread_self();
-    if (weir_unlikely(!thread) || (thread->mpi.call && (uintptr_t)call < thread->mpi_frame))
-        return NULL;
-    return weir_likely(weir_mpi_is_known()) ? thread : NULL;
+    if (*name != 'P' || weir_unlikely(weir_local.stamp != weir_life.stamp))
+        return false;
+    const struct weir_thread *thread = weir_local.thread;
+    return thread->mpi.call && (uintptr_t)__builtin_dwarf_cfa() <= thread->mpi_frame;
 }
 
-WEIR_INLINE void weir_mpi_begin(struct weir_thread *thread, struct weir_call *call,
-                                struct weir_name *file)
+/* Returns the calling thread, having set the call's site, if the call is the program's own. */
+WEIR_INLINE struct weir_thread *weir_guard_admit(struct weir_call *call)
+{
+    struct weir_thread *thread = weir_thread_self();
+    if (weir_unlikely(!thread))
+        return NULL;
+    struct weir_site *site = *weir_site_place(thread, call->caller);
+    if (weir_unlikely(thread->mpi.call || !site || site->caller != call->caller ||
+                      site->id != call->id || site->kind != WEIR_SITE_PROGRAM))
+        site = weir_guard_find_site(thread, call);
+    call->site = site;
+    return weir_likely(site) ? thread : NULL;
+}
+
+WEIR_INLINE void weir_guard_start(struct weir_thread *thread, struct weir_call *call,
+                                  struct weir_name *file)
 {
     thread->mpi_frame = (uintptr_t)call;
     weir_call_begin(call, &thread->mpi, file);
 }
 
-/* Stops the clock and enters the thread's state, which the caller must leave. */
-WEIR_INLINE struct weir_thread *weir_mpi_end(struct weir_call *call)
+WEIR_INLINE bool weir_guard_begin(struct weir_call *call)
 {
-    struct weir_thread *thread = weir_thread_self();
+    struct weir_thread *thread = weir_guard_admit(call);
     if (weir_likely(thread))
-        thread->mpi.call = 0;
-    return weir_call_end(call);
+        weir_guard_start(thread, call, NULL);
+    return thread;
 }
 
-bool weir_blocking_begin(struct weir_blocking *event);
-void weir_mpi_returned(struct weir_blocking *event, intptr_t result);
+/* Stops the clock and counts the call. The guard stays up, so that the library may be asked
+ * questions, until weir_guard_leave. Gives NULL, and needs no leaving, if the process has stopped
+ * counting or the call's site is its parent's. */
+WEIR_INLINE struct weir_thread *weir_guard_end(struct weir_call *call)
+{
+    weir_call_stop(call);
+    struct weir_thread *thread = weir_thread_self();
+    if (weir_unlikely(!thread || call->start < weir_process.started))
+        return NULL;
+    thread->now = call->end;
+    if (weir_likely(!weir_process.paused))
+        weir_site_count_call(call->site->cell, call);
+    return thread;
+}
 
-struct weir_session {
+/* `work` is what the call's time went to. */
+WEIR_INLINE void weir_guard_leave(struct weir_thread *thread, const struct weir_call *call,
+                                  enum weir_work work)
+{
+    if (weir_unlikely(thread->outer.call)) {
+        thread->mpi = thread->outer;
+        thread->mpi_frame = thread->outer_frame;
+        thread->outer.call = 0;
+        return;
+    }
+    thread->mpi.call = 0;
+    weir_call_occupy(thread, call, work);
+}
+
+/* A call that is only counted and timed. */
+struct weir_plain {
     struct weir_call call;
-    bool starting, ending, aborting;
 };
 
-bool weir_session_begin(struct weir_session *event);
-void weir_mpi_session(struct weir_session *event, intptr_t result);
+bool weir_plain_begin(struct weir_plain *event);
+void weir_mpi_returned(struct weir_plain *event, intptr_t result);
 
 #pragma GCC visibility pop

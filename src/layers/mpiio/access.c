@@ -2,24 +2,10 @@
  * its status says, which for split and nonblocking calls comes later. */
 #include "layers/mpiio/file.h"
 
-#include "layers/mpiio/requests.h"
-#include "runtime/table.h"
 #include "runtime/tally.h"
 
 /* The slot for a direction, given the one for reading. The schema keeps each pair together. */
 #define SLOT(name, direction) (CELL_MPIIO_##name + (int)(direction))
-
-bool weir_file_access_begin(struct weir_file_access *event)
-{
-    struct weir_thread *thread = weir_mpi_outermost(&event->call);
-    if (weir_unlikely(!thread))
-        return false;
-    event->open = weir_handle_find(WEIR_HANDLE_MPI_FILE, event->file);
-    if (event->direction == WEIR_READ && weir_mpi_is_ignored(event->status))
-        event->status = &event->own_status;
-    weir_mpi_begin(thread, &event->call, event->open ? event->open->name : NULL);
-    return true;
-}
 
 WEIR_INLINE void count_bytes(struct weir_cell *cell, enum weir_direction direction,
                              const struct weir_call *call, int64_t bytes)
@@ -33,25 +19,20 @@ WEIR_INLINE void count_bytes(struct weir_cell *cell, enum weir_direction directi
     weir_tally_add(weir_cell_tallies(cell, CELL_MPIIO_SLOTS), bytes, WEIR_TALLY_LIMIT);
 }
 
-void weir_mpiio_finish_read(struct weir_thread *thread, struct weir_pending_read *read,
-                            const void *status)
+/* The heat map is shared with any signal handler's I/O, so these enter the thread's state. */
+void weir_mpiio_count_read(const struct weir_pending *read, int64_t bytes)
 {
-    struct weir_cell *cell = read->name ? weir_cell_of(thread, read->name, WEIR_MPIIO) : NULL;
+    struct weir_thread *thread = weir_thread_enter(&bytes);
+    if (!thread)
+        return;
+    struct weir_cell *cell = weir_cell_of(thread, read->file, WEIR_MPIIO);
     if (cell)
-        count_bytes(cell, WEIR_READ, &read->call,
-                    status ? weir_mpi_bytes_received(status, read->asked) : read->asked);
-    read->name = NULL;
+        count_bytes(cell, WEIR_READ, &(struct weir_call){.start = read->start, .end = read->end},
+                    bytes);
+    weir_thread_leave(thread);
 }
 
-WEIR_INLINE void count_time(struct weir_cell *cell, const struct weir_file_access *event)
-{
-    enum weir_direction direction = event->direction;
-    weir_cell_time(cell, (enum weir_timer)direction, SLOT(F_READ_TIME, direction), &event->call);
-    weir_cell_stamp(cell, SLOT(F_READ_START_TIMESTAMP, direction),
-                    SLOT(F_READ_END_TIMESTAMP, direction), &event->call);
-}
-
-static void count_access(struct weir_cell *cell, const struct weir_file_access *event)
+WEIR_INLINE void count_call(const struct weir_file_access *event, bool begins, int64_t bytes)
 {
     static const int first_slots[] = {
         [WEIR_INDEPENDENT] = CELL_MPIIO_INDEP_READS,
@@ -59,58 +40,84 @@ static void count_access(struct weir_cell *cell, const struct weir_file_access *
         [WEIR_SPLIT] = CELL_MPIIO_SPLIT_READS,
         [WEIR_NONBLOCKING] = CELL_MPIIO_NB_READS,
     };
-    cell->slots[first_slots[event->kind] + (int)event->direction]++;
-    weir_cell_turn(cell, CELL_MPIIO_RW_SWITCHES, event->direction);
-    count_time(cell, event);
-
-    int64_t bytes = weir_mpi_bytes(event->count, event->type);
-    struct weir_pending_read read = {.asked = bytes, .call = event->call};
-    if (event->direction == WEIR_WRITE)
-        count_bytes(cell, WEIR_WRITE, &event->call, bytes);
-    else
-        read.name = event->open->name;
-
-    if (event->kind == WEIR_NONBLOCKING)
-        weir_requests_add(cell->owner, weir_mpi_handle_at(event->request, 0), &read);
-    else if (event->kind == WEIR_SPLIT)
-        event->open->split = read;
-    else if (read.name)
-        weir_mpiio_finish_read(cell->owner, &read, event->status);
+    enum weir_direction direction = event->direction;
+    struct weir_thread *thread = weir_thread_enter(event);
+    if (weir_unlikely(!thread))
+        return;
+    struct weir_cell *cell = weir_cell_of(thread, event->open->name, WEIR_MPIIO);
+    if (weir_likely(cell)) {
+        weir_cell_time(cell, (enum weir_timer)direction, SLOT(F_READ_TIME, direction),
+                       &event->call);
+        weir_cell_stamp(cell, SLOT(F_READ_START_TIMESTAMP, direction),
+                        SLOT(F_READ_END_TIMESTAMP, direction), &event->call);
+    }
+    if (weir_likely(cell) && begins) {
+        cell->slots[first_slots[event->kind] + (int)direction]++;
+        weir_cell_turn(cell, CELL_MPIIO_RW_SWITCHES, direction);
+        if (direction == WEIR_WRITE)
+            count_bytes(cell, WEIR_WRITE, &event->call, bytes);
+    }
+    weir_thread_leave(thread);
 }
 
-/* Gives the cell of a call that succeeded, or NULL. */
-WEIR_INLINE struct weir_cell *cell_for(struct weir_thread *thread,
-                                       const struct weir_file_access *event, intptr_t result)
+static void follow_up(struct weir_thread *thread, const struct weir_file_access *event,
+                      struct weir_payload payload)
 {
-    weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
-    if (weir_unlikely(result != 0))
-        return NULL;
-    if (weir_likely(event->open))
-        return weir_cell_of(thread, event->open->name, WEIR_MPIIO);
-    weir_thread_lose_call();
-    return NULL;
+    struct weir_pending pending = {
+        .site = event->call.site,
+        .room = payload,
+        .file = event->direction == WEIR_READ ? event->open->name : NULL,
+        .start = event->call.start,
+        .end = event->call.end,
+        .is_io = true,
+    };
+    struct weir_request *request = event->kind == WEIR_NONBLOCKING
+                                       ? weir_request_renew(event->call.site, event->request)
+                                       : NULL;
+    if (event->kind == WEIR_SPLIT)
+        event->open->split = pending;
+    else if (request)
+        request->pending = pending;
+    else
+        weir_pending_finish(thread, &pending, event->status);
+}
+
+WEIR_INLINE bool is_countable(const struct weir_file_access *event, intptr_t result)
+{
+    if (weir_unlikely(result == 0 && !event->open))
+        weir_thread_lose_call();
+    return weir_likely(result == 0 && event->open);
 }
 
 void weir_mpiio_access(struct weir_file_access *event, intptr_t result)
 {
-    struct weir_thread *thread = weir_mpi_end(&event->call);
+    struct weir_thread *thread = weir_guard_end(&event->call);
     if (weir_unlikely(!thread))
         return;
-    struct weir_cell *cell = cell_for(thread, event, result);
-    if (weir_likely(cell))
-        count_access(cell, event);
-    weir_thread_leave(thread);
+    if (is_countable(event, result)) {
+        struct weir_payload payload =
+            weir_payload_of(thread, event->call.site, event->count, event->type);
+        count_call(event, true, payload.bytes);
+        if (event->direction == WEIR_WRITE && weir_likely(!weir_process.paused)) {
+            weir_site_count_bytes(event->call.site->cell, payload.bytes, 0);
+            weir_payload_count(thread, payload);
+        }
+        if (event->direction == WEIR_READ || event->kind >= WEIR_SPLIT)
+            follow_up(thread, event, payload);
+    }
+    weir_guard_leave(thread, &event->call, WEIR_WORK_DATA);
 }
 
 void weir_mpiio_split_end(struct weir_file_access *event, intptr_t result)
 {
-    struct weir_thread *thread = weir_mpi_end(&event->call);
+    struct weir_thread *thread = weir_guard_end(&event->call);
     if (!thread)
         return;
-    struct weir_cell *cell = cell_for(thread, event, result);
-    if (cell) {
-        count_time(cell, event);
-        weir_mpiio_finish_read(thread, &event->open->split, event->status);
+    if (is_countable(event, result)) {
+        count_call(event, false, 0);
+        if (event->open->split.site)
+            weir_pending_finish(thread, &event->open->split, event->status);
+        event->open->split.site = NULL;
     }
-    weir_thread_leave(thread);
+    weir_guard_leave(thread, &event->call, WEIR_WORK_DATA);
 }

@@ -31,14 +31,15 @@ static struct weir_name *name_of(const char *path)
 
 bool weir_file_begin(struct weir_file *event)
 {
-    struct weir_thread *thread = weir_mpi_outermost(&event->call);
+    struct weir_thread *thread = weir_guard_admit(&event->call);
     if (!thread)
         return false;
     if (event->place && !event->path)
-        event->file = *event->place;
-    struct weir_open_file *open = weir_handle_find(WEIR_HANDLE_MPI_FILE, event->file);
+        event->file = weir_mpi_handle_at(event->place, 0);
+    struct weir_open_file *open =
+        weir_handle_find(WEIR_HANDLE_MPI_FILE, weir_mpi_clean(event->file));
     event->name = event->path ? name_of(event->path) : open ? open->name : NULL;
-    weir_mpi_begin(thread, &event->call, event->name);
+    weir_guard_start(thread, &event->call, event->name);
     return true;
 }
 
@@ -46,10 +47,14 @@ bool weir_file_begin(struct weir_file *event)
  */
 static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir_work work)
 {
-    struct weir_thread *thread = weir_mpi_end(&event->call);
+    struct weir_thread *thread = weir_guard_end(&event->call);
     if (!thread)
         return NULL;
-    weir_call_occupy(thread, &event->call, work);
+    if (result == 0 && event->comm)
+        (void)weir_mpi_ask(Comm_size, event->comm, &event->ranks);
+    weir_guard_leave(thread, &event->call, work);
+    if (!(thread = weir_thread_enter(event)))
+        return NULL;
     struct weir_cell *cell =
         result == 0 && event->name ? weir_cell_of(thread, event->name, WEIR_MPIIO) : NULL;
     if (!cell)
@@ -67,7 +72,7 @@ static struct weir_cell *end_meta(struct weir_file *event, intptr_t result)
 
 static void count_hints(struct weir_cell *cell, weir_handle info)
 {
-    cell->slots[CELL_MPIIO_HINTS] += weir_mpi_clean(info) != weir_mpi.constants[WEIR_MPI_INFO_NULL];
+    cell->slots[CELL_MPIIO_HINTS] += !weir_mpi_is(info, WEIR_MPI_INFO_NULL);
 }
 
 void weir_mpiio_open(struct weir_file *event, intptr_t result)
@@ -75,13 +80,11 @@ void weir_mpiio_open(struct weir_file *event, intptr_t result)
     struct weir_cell *cell = end_meta(event, result);
     if (!cell)
         return;
-    struct weir_open_file *open =
-        weir_handle_get(WEIR_HANDLE_MPI_FILE, *event->place, sizeof *open);
+    weir_handle handle = weir_mpi_handle_at(event->place, 0);
+    struct weir_open_file *open = weir_handle_get(WEIR_HANDLE_MPI_FILE, handle, sizeof *open);
     if (open)
-        *open = (struct weir_open_file){.name = event->name};
-    int ranks = 0;
-    weir_mpi.comm_size(event->comm, &ranks);
-    cell->slots[ranks == 1 ? CELL_MPIIO_INDEP_OPENS : CELL_MPIIO_COLL_OPENS]++;
+        *open = (struct weir_open_file){.handle = handle, .name = event->name};
+    cell->slots[event->ranks == 1 ? CELL_MPIIO_INDEP_OPENS : CELL_MPIIO_COLL_OPENS]++;
     cell->slots[CELL_MPIIO_MODE] = event->mode;
     count_hints(cell, event->info);
     weir_cell_stamp(cell, CELL_MPIIO_F_OPEN_START_TIMESTAMP, CELL_MPIIO_F_OPEN_END_TIMESTAMP,

@@ -1,22 +1,15 @@
 /* MPI_File calls. */
 #pragma once
 
-#include "layers/mpi/guard.h"
-#include "runtime/cell.h"
+#include "layers/mpi/requests.h"
 
 #pragma GCC visibility push(hidden)
 
-/* A read that has begun, and whose size will be known when it ends. */
-struct weir_pending_read {
-    struct weir_name *name; /* NULL if there is none */
-    int64_t asked;
-    struct weir_call call;
-};
-
 /* What is attached to an open MPI_File. */
 struct weir_open_file {
+    weir_handle handle;
     struct weir_name *name;
-    struct weir_pending_read split;
+    struct weir_pending split;
 };
 
 /* A call that moves no data. */
@@ -25,7 +18,7 @@ struct weir_file {
     weir_handle file, comm, info;
     weir_handle *place; /* of the file's handle, for open and close */
     const char *path;
-    int mode;
+    int mode, ranks;
     struct weir_name *name;
 };
 
@@ -39,7 +32,6 @@ struct weir_file_access {
     enum weir_direction direction;
     enum weir_access_kind kind;
     struct weir_open_file *open;
-    struct weir_mpi_status own_status;
 };
 
 bool weir_file_begin(struct weir_file *event);
@@ -49,12 +41,23 @@ void weir_mpiio_view(struct weir_file *event, intptr_t result);
 void weir_mpiio_sync(struct weir_file *event, intptr_t result);
 void weir_mpiio_other(struct weir_file *event, intptr_t result);
 
-bool weir_file_access_begin(struct weir_file_access *event);
+WEIR_INLINE bool weir_file_access_begin(struct weir_file_access *event)
+{
+    struct weir_thread *thread = weir_guard_admit(&event->call);
+    if (weir_unlikely(!thread))
+        return false;
+    struct weir_site *site = event->call.site;
+    weir_handle handle = weir_mpi_clean(event->file);
+    if (weir_unlikely(!site->file || site->file->handle != handle))
+        site->file = weir_handle_find(WEIR_HANDLE_MPI_FILE, handle);
+    event->open = site->file;
+    if (event->direction == WEIR_READ && weir_mpi_points_to(event->status, WEIR_MPI_STATUS_IGNORE))
+        event->status = thread->statuses[thread->outer.call != 0];
+    weir_guard_start(thread, &event->call, event->open ? event->open->name : NULL);
+    return true;
+}
+
 void weir_mpiio_access(struct weir_file_access *event, intptr_t result);
 void weir_mpiio_split_end(struct weir_file_access *event, intptr_t result);
-
-/* Counts the bytes of a read that has ended. With no status, all that were asked for. */
-void weir_mpiio_finish_read(struct weir_thread *thread, struct weir_pending_read *read,
-                            const void *status);
 
 #pragma GCC visibility pop

@@ -2,6 +2,7 @@
 #include "layers/posix/named.h"
 
 #include "runtime/paths.h"
+#include "runtime/sites.h"
 
 struct weir_cell *weir_posix_count_open(struct weir_thread *thread, struct weir_name *name,
                                         int slot, const struct weir_call *call)
@@ -28,6 +29,7 @@ void weir_posix_open(struct weir_named *event, intptr_t result)
                                  : weir_path_name(thread, event->fd, event->path);
     name = name ? name : weir_names.everything;
     weir_descriptor_open(thread, fd, name, event->flags);
+    weir_site_count_open(thread, &event->call, name);
     struct weir_cell *cell = weir_posix_count_open(thread, name, CELL_POSIX_OPENS, &event->call);
     if (cell) {
         cell->order->last_byte[WEIR_READ] = cell->order->last_byte[WEIR_WRITE] = 0;
@@ -102,9 +104,10 @@ void weir_posix_sync(struct weir_named *event, intptr_t result)
     struct weir_thread *thread = weir_named_end(event, result);
     if (!thread)
         return;
-    weir_posix_count_sync(
-        thread, event->target ? weir_name_label(event->target) : weir_named_subject(thread, event),
-        event->slot, &event->call);
+    weir_posix_count_sync(thread,
+                          event->target ? weir_name_label(event->target, WEIR_NEED_TOTALS)
+                                        : weir_named_subject(thread, event),
+                          event->slot, &event->call);
     weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
     weir_thread_leave(thread);
 }
@@ -119,7 +122,7 @@ void weir_posix_rename(struct weir_named *event, intptr_t result)
     count_meta(thread, source, CELL_POSIX_RENAME_SOURCES, &event->call);
     struct weir_cell *cell = weir_cell_of(thread, target, WEIR_POSIX);
     if (cell && cell->slots[CELL_POSIX_RENAME_TARGETS]++ == 0)
-        cell->slots[CELL_POSIX_RENAMED_FROM] = (intptr_t)source; /* the collector makes it an id */
+        weir_cell_refer(cell, CELL_POSIX_RENAMED_FROM, source);
     weir_paths_note_change(source);
     weir_paths_note_change(target);
     weir_thread_leave(thread);

@@ -99,8 +99,8 @@ uintptr_t weir_posix_vector_addresses(const struct iovec *vector, int count)
     return addresses;
 }
 
-void weir_transfer_end_slowly(struct weir_thread *thread, const struct weir_transfer *event,
-                              enum weir_direction direction, int64_t result)
+static void count_transfer(struct weir_thread *thread, const struct weir_transfer *event,
+                           enum weir_direction direction, int64_t result)
 {
     if (result < 0) {
         struct weir_name *name = weir_descriptor_name(thread, event->fd);
@@ -112,6 +112,16 @@ void weir_transfer_end_slowly(struct weir_thread *thread, const struct weir_tran
         access.addresses = weir_posix_vector_addresses(event->buffer, event->vector_count);
     occupy(thread, &event->call,
            count_slowly(thread, event->fd, event->flags, &event->call, access));
+}
+
+void weir_transfer_end_slowly(struct weir_transfer *event, enum weir_direction direction,
+                              int64_t result)
+{
+    struct weir_thread *thread = weir_call_end(&event->call);
+    if (!thread)
+        return;
+    count_transfer(thread, event, direction, result);
+    weir_thread_leave(thread);
 }
 
 /* The kernel does not say which side took the time, so each gets half. */

@@ -17,6 +17,10 @@ struct weir_transfer {
     const void *buffer;
     int64_t offset;
     int flags; /* of preadv2 and pwritev2 */
+    /* Found before the call, so that counting need not wait for a chain of loads after it. */
+    struct weir_thread *thread;
+    struct weir_descriptor *descriptor;
+    struct weir_cell *cell;
 };
 
 /* A transfer between two descriptors, inside the kernel. */
@@ -37,7 +41,17 @@ WEIR_INLINE bool weir_posix_begin(struct weir_call *call, int fd)
 
 WEIR_INLINE bool weir_transfer_begin(struct weir_transfer *event)
 {
-    return weir_posix_begin(&event->call, event->fd);
+    if (weir_unlikely(weir_local.stamp != weir_life.stamp))
+        return weir_posix_begin(&event->call, event->fd);
+    struct weir_thread *thread = event->thread = weir_local.thread;
+    event->call.start = weir_now();
+    struct weir_descriptor *descriptor = event->descriptor =
+        weir_descriptor_in(weir_pages, thread, event->fd);
+    struct weir_name *name =
+        descriptor ? __atomic_load_n(&descriptor->name, __ATOMIC_RELAXED) : NULL;
+    event->cell = descriptor ? __atomic_load_n(&descriptor->cell, __ATOMIC_RELAXED) : NULL;
+    thread->system = (struct weir_activity){event->call.id, name, event->call.start};
+    return true;
 }
 
 WEIR_INLINE bool weir_copy_begin(struct weir_copy *event)
@@ -45,31 +59,32 @@ WEIR_INLINE bool weir_copy_begin(struct weir_copy *event)
     return weir_posix_begin(&event->call, event->to);
 }
 
-void weir_transfer_end_slowly(struct weir_thread *thread, const struct weir_transfer *event,
-                              enum weir_direction direction, int64_t result);
+void weir_transfer_end_slowly(struct weir_transfer *event, enum weir_direction direction,
+                              int64_t result);
 
 /* The slow path is given a copy of the event, which lets the original stay in registers. */
 WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direction direction,
                                    int64_t result)
 {
-    struct weir_thread *thread = weir_call_end(&event->call);
-    if (weir_unlikely(!thread))
-        return;
-    struct weir_descriptor *descriptor = weir_descriptor_peek(thread, event->fd);
-    struct weir_cell *cell =
-        descriptor ? __atomic_load_n(&descriptor->cell, __ATOMIC_RELAXED) : NULL;
-    if (weir_likely(result >= 0 && cell && cell->owner == thread && !event->vector_count &&
-                    (event->offset < 0 ? descriptor->holder == cell : !descriptor->append))) {
-        struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
-        if (access.offset < 0)
-            access.offset = weir_descriptor_advance(descriptor, cell->name, event->fd, result,
-                                                    event->call.end, true);
-        weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
-        weir_access_count(thread, cell, &event->call, access);
-    } else {
+    struct weir_thread *thread = event->thread;
+    struct weir_descriptor *descriptor = event->descriptor;
+    struct weir_cell *cell = event->cell;
+    if (weir_unlikely(!(result >= 0 && cell && !event->vector_count && cell->owner == thread &&
+                        weir_call_is_undisturbed(thread, &event->call) &&
+                        (event->offset < 0 ? descriptor->holder == cell : !descriptor->append)))) {
         struct weir_transfer copy = *event;
-        weir_transfer_end_slowly(thread, &copy, direction, result);
+        weir_transfer_end_slowly(&copy, direction, result);
+        return;
     }
+    weir_thread_mark(thread, __builtin_dwarf_cfa());
+    weir_call_stop(&event->call);
+    weir_call_close(thread, &event->call);
+    struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
+    if (access.offset < 0)
+        access.offset = weir_descriptor_advance(descriptor, cell->name, event->fd, result,
+                                                event->call.end, true);
+    weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
+    weir_access_count(thread, cell, &event->call, access);
     weir_thread_leave(thread);
 }
 

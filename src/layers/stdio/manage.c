@@ -3,6 +3,7 @@
 
 #include "layers/posix/named.h"
 #include "runtime/paths.h"
+#include "runtime/sites.h"
 
 static void prepare(struct weir_thread *thread, struct weir_manage *event)
 {
@@ -61,6 +62,7 @@ void weir_stdio_open(struct weir_manage *event, intptr_t result)
         name = name ? name : weir_names.pipes;
         weir_descriptor_open(thread, file->_fileno, name, *event->mode == 'a' ? O_APPEND : 0);
         count_open(thread, name, &event->call);
+        weir_site_count_open(thread, &event->call, name);
     } else {
         weir_meta_count_failure(thread, AT_FDCWD, event->path, &event->call);
     }

@@ -1,0 +1,81 @@
+/* Names each site by its place in the source, and adds its calls to those of its function. */
+#include "collect/harvest.h"
+
+#include "base/hash.h"
+
+static const char *last_part(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* Every rank has the same sites, so each is looked up once. */
+static const struct weir_place *place_of(struct weir_harvest *harvest, const char *object,
+                                         int64_t offset)
+{
+    size_t number =
+        weir_index_add(&harvest->addresses, weir_hash_word((uintptr_t)object) ^ (uint64_t)offset);
+    if (number == WEIR_ABSENT)
+        weir_sure(NULL);
+    if (number == harvest->places.count) {
+        struct weir_place place = weir_symbols_find(&harvest->symbols, object, (uint64_t)offset);
+        *weir_append(&harvest->places) = (struct weir_place){
+            weir_harvest_text(harvest, place.object), weir_harvest_text(harvest, place.function),
+            weir_harvest_text(harvest, place.file), place.line};
+    }
+    return &harvest->places.items[number];
+}
+
+/* Places that read alike, as a header's does in two libraries, are one record. */
+static void add_site(struct weir_harvest *harvest, struct weir_share share,
+                     union weir_value *values)
+{
+    const struct weir_place *place =
+        place_of(harvest, values[SITE_OBJECT].text, values[SITE_OFFSET].integer);
+    values[SITE_OBJECT].text = place->object;
+    values[SITE_CALLER].text = place->function;
+    values[SITE_FILE].text = place->file;
+    values[SITE_LINE].integer = place->line;
+    char name[WEIR_LONGEST_NAME], where[PATH_MAX] = "unknown";
+    if (*place->file)
+        snprintf(where, sizeof where, "%s:%d", last_part(place->file), place->line);
+    else if (*place->object)
+        snprintf(where, sizeof where, "%s+%#lx", last_part(place->object),
+                 values[SITE_OFFSET].integer);
+    snprintf(name, sizeof name, "%s%s%s at %s", values[SITE_FUNCTION].text,
+             *place->function ? " in " : "", place->function, where);
+    weir_harvest_share(harvest, name, share, values);
+}
+
+/* Weir wraps the functions of MPI and of OpenSHMEM, and those that open files. */
+static int module_of(const char *function)
+{
+    if (strncmp(function, "MPI_", strlen("MPI_")) == 0)
+        return WEIR_MPI;
+    return strncmp(function, "shmem", strlen("shmem")) == 0 || strcmp(function, "start_pes") == 0
+               ? WEIR_SHMEM
+               : WEIR_SITE;
+}
+
+void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,
+                       union weir_value *values)
+{
+    const char *function = values[SITE_FUNCTION].text;
+    if (harvest->digests.items[share.digest].is_launcher ||
+        !(values[SITE_CALLS].integer || values[SITE_BYTES_SENT].integer ||
+          values[SITE_BYTES_RECEIVED].integer))
+        return;
+    add_site(harvest, share, values);
+    share.module = (uint8_t)module_of(function);
+    if (share.module == WEIR_SITE)
+        return;
+    const struct weir_module *module = &weir_modules[share.module];
+    union weir_value totals[SHMEM_COUNTERS] = {0};
+    if (share.module == WEIR_SHMEM)
+        __builtin_add_overflow(values[SITE_BYTES_SENT].integer, values[SITE_BYTES_RECEIVED].integer,
+                               &totals[SHMEM_BYTES].integer);
+    /* The three modules include one list of counters. */
+    memcpy(totals + weir_module_find(module, "CALLS"), values + SITE_CALLS,
+           MPI_COUNTERS * sizeof *values);
+    weir_harvest_share(harvest, function, share, totals);
+}

@@ -1,0 +1,113 @@
+/* Counts point-to-point traffic. A send moves what it was given, and a receive what its status
+ * says. */
+#include "layers/mpi/messages.h"
+
+#include "layers/mpi/requests.h"
+
+WEIR_INLINE struct weir_comm *comm_of(struct weir_thread *thread, const struct weir_message *event)
+{
+    return event->comm ? weir_comm_of(thread, event->call.site, event->comm, WEIR_HANDLE_MPI_COMM)
+                       : NULL;
+}
+
+WEIR_INLINE struct weir_traffic traffic_of(struct weir_thread *thread,
+                                           const struct weir_message *event, bool sends)
+{
+    struct weir_site *site = event->call.site;
+    struct weir_comm *comm = comm_of(thread, event);
+    struct weir_traffic traffic = {.comm = comm ? comm->name : NULL};
+    if (sends && weir_likely(event->peer != weir_mpi_number(WEIR_MPI_PROC_NULL))) {
+        traffic.is_message = true;
+        traffic.out = weir_payload_of(thread, site, event->count, event->type);
+        traffic.peer = comm ? weir_comm_peer(thread, site, comm, event->peer, WEIR_WRITE) : NULL;
+    }
+    return traffic;
+}
+
+WEIR_INLINE bool has_source(const struct weir_message *event)
+{
+    return event->matched || event->source != weir_mpi_number(WEIR_MPI_PROC_NULL);
+}
+
+WEIR_INLINE struct weir_payload room_of(struct weir_thread *thread,
+                                        const struct weir_message *event)
+{
+    if (weir_unlikely(!has_source(event)))
+        return (struct weir_payload){0};
+    return weir_payload_of(thread, event->call.site, event->replaces ? event->count : event->room,
+                           event->replaces ? event->type : event->room_type);
+}
+
+enum { SENDS = 1, RECEIVES = 2, LATER = 4 /* what it receives comes when its request ends */ };
+
+WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
+{
+    struct weir_thread *thread = weir_guard_end(&event->call);
+    if (weir_unlikely(!thread))
+        return;
+    if (weir_likely(result == 0)) {
+        struct weir_traffic traffic = traffic_of(thread, event, does & SENDS);
+        struct weir_payload room = does & RECEIVES ? room_of(thread, event) : traffic.in;
+        if (does & LATER && has_source(event)) {
+            weir_request_expect(event->request, event->call.site, room, event->persistent);
+        } else if (does & RECEIVES && !(does & LATER)) {
+            traffic.in = (struct weir_payload){weir_mpi_bytes_received(event->status, room.bytes),
+                                               room.type};
+        }
+        weir_traffic_end(thread, &event->call, &traffic);
+    }
+    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+}
+
+void weir_mpi_send(struct weir_message *event, intptr_t result)
+{
+    end(event, result, SENDS);
+}
+
+void weir_mpi_receive(struct weir_message *event, intptr_t result)
+{
+    end(event, result, RECEIVES);
+}
+
+void weir_mpi_exchange(struct weir_message *event, intptr_t result)
+{
+    end(event, result, SENDS | RECEIVES);
+}
+
+void weir_mpi_receive_later(struct weir_message *event, intptr_t result)
+{
+    end(event, result, RECEIVES | LATER);
+}
+
+void weir_mpi_exchange_later(struct weir_message *event, intptr_t result)
+{
+    end(event, result, SENDS | RECEIVES | LATER);
+}
+
+static void keep_for_starts(struct weir_message *event, intptr_t result, bool sends)
+{
+    struct weir_thread *thread = weir_guard_end(&event->call);
+    if (!thread)
+        return;
+    if (result == 0) {
+        struct weir_traffic traffic = traffic_of(thread, event, sends);
+        traffic.in = sends ? traffic.in : room_of(thread, event);
+        weir_request_keep(event->request, event->call.site, &traffic, NULL);
+    }
+    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+}
+
+void weir_mpi_send_later(struct weir_message *event, intptr_t result)
+{
+    keep_for_starts(event, result, true);
+}
+
+/* The two sides of a partitioned transfer are of one size, so no status is needed. */
+void weir_mpi_partitioned(struct weir_message *event, intptr_t result)
+{
+    bool sends = !event->matched;
+    event->matched = false;
+    __builtin_mul_overflow(event->count, event->partitions, &event->count);
+    __builtin_mul_overflow(event->room, event->partitions, &event->room);
+    keep_for_starts(event, result, sends);
+}

@@ -1,0 +1,121 @@
+/* Follows requests, for what a receive or a read really got and what each start moves. */
+#pragma once
+
+#include "layers/mpi/collectives.h"
+
+#pragma GCC visibility push(hidden)
+
+/* What is still to be counted when a request ends. */
+struct weir_pending {
+    struct weir_site *site; /* of the call that made it; NULL if there is nothing */
+    struct weir_payload room;
+    struct weir_name *file; /* that it reads */
+    uint64_t start, end;    /* of that call, for a read */
+    bool is_io;
+};
+
+/* What is attached to a request's handle. */
+struct weir_request {
+    weir_handle handle;
+    struct weir_pending pending;
+    uint32_t generation; /* a handle is free for another thread to reuse the moment it ends */
+    /* For a persistent one: */
+    struct weir_site *maker;
+    bool receives; /* `each.in` is the most that it can get */
+    struct weir_traffic each;
+    struct weir_deliveries *deliveries;
+};
+
+/* NULL if memory has run out. */
+struct weir_request *weir_request_find(weir_handle handle);
+
+/* The state of a request that a call has just made, cleared of the handle's last use; or NULL. */
+WEIR_INLINE struct weir_request *weir_request_renew(struct weir_site *site, const void *place)
+{
+    weir_handle handle = weir_mpi_handle_at(place, 0);
+    struct weir_request *request = site->request;
+    if (weir_unlikely(!request || request->handle != handle) &&
+        !(request = site->request = weir_request_find(handle)))
+        return NULL;
+    request->generation++;
+    request->maker = request->pending.site = NULL;
+    return request;
+}
+
+/* Notes a receive. */
+WEIR_INLINE void weir_request_expect(const void *place, struct weir_site *site,
+                                     struct weir_payload room, bool persistent)
+{
+    struct weir_request *request = weir_request_renew(site, place);
+    if (weir_unlikely(!request))
+        return;
+    if (weir_unlikely(persistent)) {
+        request->maker = site;
+        request->receives = true;
+        request->each.in = room;
+    } else if (weir_likely(!weir_process.paused)) {
+        request->pending = (struct weir_pending){.site = site, .room = room};
+    }
+}
+
+/* Notes a persistent request that moves the same at each start. */
+void weir_request_keep(const void *place, struct weir_site *site,
+                       const struct weir_traffic *traffic,
+                       const struct weir_deliveries *deliveries);
+
+/* The calling thread's cell for the call that made a request, which may be another thread's. */
+WEIR_INLINE struct weir_cell *weir_request_cell(struct weir_thread *thread,
+                                                const struct weir_site *made)
+{
+    if (weir_likely(made->cell->owner == thread))
+        return made->cell;
+    struct weir_site *site = weir_guard_site_at(thread, made->id, made->caller);
+    return site && site->kind == WEIR_SITE_PROGRAM ? site->cell : NULL;
+}
+
+void weir_mpiio_count_read(const struct weir_pending *read, int64_t bytes);
+
+/* Counts what has arrived. With no status, all that there was room for. */
+WEIR_INLINE void weir_pending_finish(struct weir_thread *thread, const struct weir_pending *pending,
+                                     const void *status)
+{
+    struct weir_payload got = pending->room;
+    if (weir_unlikely(pending->is_io && !pending->file))
+        return;
+    got.bytes = status ? weir_mpi_bytes_received(status, got.bytes) : got.bytes;
+    if (weir_unlikely(pending->file)) {
+        weir_mpiio_count_read(pending, got.bytes);
+        if (weir_process.paused)
+            return;
+    }
+    struct weir_cell *cell = weir_request_cell(thread, pending->site);
+    if (weir_likely(cell))
+        weir_site_count_bytes(cell, 0, got.bytes);
+    weir_payload_count(thread, got);
+}
+
+struct weir_start {
+    struct weir_call call;
+    int count;
+    const void *requests;
+};
+
+bool weir_start_begin(struct weir_start *event);
+void weir_mpi_started(struct weir_start *event, intptr_t result);
+
+/* A call that may end some of `count` requests. Fields that the function lacks are NULL. */
+struct weir_completion {
+    struct weir_call call;
+    const void *requests;
+    void *statuses;
+    const int *flag, *index, *ended, *indices;
+    struct weir_watch_list *watched;
+    int count;
+    bool several; /* it has a status for each request that it ends */
+    bool frees;
+};
+
+bool weir_completion_begin(struct weir_completion *event);
+void weir_mpi_completion(struct weir_completion *event, intptr_t result);
+
+#pragma GCC visibility pop
