@@ -107,19 +107,28 @@ def parse_calls(line: Line, context: Context) -> list[Call]:
         raise line.error("expected TYPE NAMES(PARAMETERS), after an `event` row")
     parameters = parse_parameters(line, parts[3])
     options = context.event_options | context.hook_options | parse_options(parts[4].split())
-    extras = [options.pop(key, "") for key in ("via", "as", "unless", "absent")]
-    begins = options.pop("begin", "") != "none"
     versions = versions_of(options)
     roles = {parameter.role for parameter in parameters}
-    constants = {key: value for key, value in options.items() if key not in roles}
-    shape = (parts[1].strip(), parameters, parts[3].endswith("..."))
-    hooks = (context.event, begins, context.hook)
-    calls = [
-        Call(name, *shape, *hooks, constants, *extras, *version)
+    row = Call(
+        name="",
+        result=parts[1].strip(),
+        parameters=parameters,
+        takes_format=parts[3].endswith("..."),
+        event=context.event,
+        begins=options.pop("begin", "") != "none",
+        hook=context.hook,
+        via=options.pop("via", ""),
+        spelling=options.pop("as", ""),
+        unless=options.pop("unless", ""),
+        absent=options.pop("absent", ""),
+        constants={key: value for key, value in options.items() if key not in roles},
+    )
+    return [
+        form
         for name in expand(parts[2])
-        for version in versions
+        for version, machine in versions
+        for form in with_widths(replace(row, name=name, version=version, machine=machine))
     ]
-    return [form for call in calls for form in with_widths(call)]
 
 
 def read_table(path: Path) -> Table:

@@ -54,7 +54,7 @@ def test_an_mpi_job_fits_one_screen_without_its_support_files(shared_job):
     posix = [each for each in shared_job.module("POSIX") if each.name not in support]
     written = by("name", result["layers"])["POSIX"]["write"]["bytes"]
     assert written == sum(each["BYTES_WRITTEN"] for each in posix)
-    assert len(weir("summary", shared_job.log).stdout.splitlines()) <= 24
+    assert len(weir("summary", shared_job.log).stdout.splitlines()) <= 30
 
 
 def test_a_killed_job_names_the_signal():
@@ -182,3 +182,12 @@ def test_mpi_s_survey_of_the_machine_is_not_the_program_s(shared_job):
 def test_an_inner_job_is_not_blamed_on_its_programs():
     record(WEIR, "run", "-q", "-o", "inner", "--", "dd", "if=/dev/zero", "of=f", "bs=1M", "count=4")
     assert "another weir run" in by("kind", summary()["notes"])["unseen-io"]["text"]
+
+
+def test_the_split_adds_up_to_the_wall_time(shared_job):
+    result = summary(shared_job.log)
+    for row in ("slowest", "mean"):
+        assert sum(result["split"][row].values()) == pytest.approx(result["wall_seconds"])
+        assert min(result["split"][row].values()) > 0
+    for line in weir("summary", shared_job.log).stdout.splitlines()[3:5]:
+        assert sum(map(float, re.findall(r"([\d.]+)%", line))) == pytest.approx(100)

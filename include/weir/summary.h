@@ -1,4 +1,4 @@
-/* What a log comes to: where the I/O time went, and what the log cannot tell.
+/* What a log comes to: where the time went, and what the log cannot tell.
  *
  * Any number may be WEIR_UNKNOWN. Text may hold any bytes but NUL, in sentences too, since they
  * quote names: see weir_escape. docs/summary.md defines each figure. */
@@ -39,6 +39,24 @@ struct weir_summary_time {
     double thread_seconds;
 };
 
+enum weir_part { WEIR_PART_COMPUTING, WEIR_PART_MPI, WEIR_PART_IO, WEIR_PART_METADATA, WEIR_PARTS };
+
+/* Seconds that add up to the wall time. Where the time in MPI is unknown, it is part of computing.
+ */
+struct weir_summary_split {
+    bool is_known;
+    int64_t slowest_rank; /* the one that spent least time in MPI, waiting for the others */
+    double slowest[WEIR_PARTS], mean[WEIR_PARTS];
+    double mpi_total_seconds, mpi_thread_seconds; /* added up over ranks, and over their threads */
+};
+
+/* Calls of MPI or OpenSHMEM from one place, other than on files, added up over ranks. */
+struct weir_summary_call {
+    const char *function, *site;
+    int64_t calls, bytes;
+    double seconds, share; /* of that time for all such calls */
+};
+
 /* Files of launchers and of the MPI library, which the layers and costliest files leave out. */
 struct weir_summary_support {
     int64_t files;
@@ -54,12 +72,14 @@ struct weir_summary {
     int64_t processes; /* launchers aside */
     int64_t status;
     double wall_seconds;
+    struct weir_summary_split split;
     struct weir_summary_time io;
     struct weir_summary_support support;
     int64_t files_touched;
-    size_t layer_count, file_count, note_count;
+    size_t layer_count, file_count, call_count, note_count;
     const struct weir_summary_layer *layers; /* those in use, uppermost first */
     const struct weir_summary_file *files;   /* costliest first */
+    const struct weir_summary_call *calls;   /* the same */
     const struct weir_note *notes;           /* gravest first */
 };
 

@@ -6,6 +6,19 @@
 #define LARGE_PIPE_SHARE 0.1
 #define LONG_PRINTING 0.05 /* seconds */
 
+static void note_pauses(struct weir_study *study)
+{
+    int64_t paused = 0;
+    for (size_t i = 0; i < study->processes.count; i++)
+        paused += study->processes.items[i].paused > 0;
+    if (paused)
+        weir_study_note(
+            study, "paused",
+            "MPI_Pcontrol paused %s. Their calls meanwhile are in the split of the wall "
+            "time and in the files' figures, but in no table of calls.",
+            weir_study_count(study, paused, "rank", "ranks"));
+}
+
 static void note_folding(struct weir_study *study)
 {
     int64_t calls = 0, folders = weir_marks_count(&study->marks, WEIR_MARK_OVERFLOW);
@@ -124,6 +137,7 @@ static void note_source(struct weir_study *study)
 void weir_study_caveats(struct weir_study *study)
 {
     note_collective_wait(study);
+    note_pauses(study);
     note_folding(study);
     note_pipes(study);
     note_layers(study);

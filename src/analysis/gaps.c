@@ -8,6 +8,13 @@
 
 enum { MOST_SUSPECTS = 3, MOST_LISTED_RANKS = 1 << 20 };
 
+/* A rank with records and no processes comes from a Darshan log that was merged in, unless they are
+ * the launcher's, which go to rank 0. */
+static bool is_present(const struct weir_study *study, const struct weir_rank *rank)
+{
+    return rank->has_process || !(rank->is_measured || (rank->rank == 0 && study->has_launcher));
+}
+
 static void note_missing_ranks(struct weir_study *study)
 {
     const struct weir_ranks *ranks = &study->ranks;
@@ -19,7 +26,7 @@ static void note_missing_ranks(struct weir_study *study)
         return;
     }
     for (size_t i = 0; i < ranks->each.count; i++)
-        missing -= ranks->each.items[i].has_process;
+        missing -= is_present(study, &ranks->each.items[i]);
     if (!study->summary.is_mpi || study->processes.count == 0 || missing <= 0)
         return;
     const char *which = "";
@@ -28,7 +35,7 @@ static void note_missing_ranks(struct weir_study *study)
         size_t count = 0;
         for (int64_t rank = 0; rank < total; rank++) {
             size_t number = weir_index_find(&ranks->numbers, (uint64_t)rank);
-            if (number == WEIR_ABSENT || !ranks->each.items[number].has_process)
+            if (number == WEIR_ABSENT || !is_present(study, &ranks->each.items[number]))
                 list[count++] = rank;
         }
         which = weir_study_text(study, " (%s)", weir_study_rank_list(study, list, count));
@@ -157,6 +164,7 @@ void weir_study_gaps(struct weir_study *study)
     note_missing_ranks(study);
     note_unseen(study);
     note_lost_calls(study);
+    study->has_losses = study->prose.notes.count > before;
     weir_origin_note_gaps(study->log, &study->prose);
     if (study->unknown_records)
         weir_study_note(study, "unknown-values", "The totals leave out unknown values in %s.",

@@ -27,6 +27,9 @@ static const struct weir_field fields[] = {
     WEIR_FIELD("F_STUCK_TIME", weir_process, stuck_seconds),
     WEIR_FIELD("F_IO_TIME", weir_process, io_seconds),
     WEIR_FIELD("F_IO_THREAD_TIME", weir_process, thread_seconds),
+    WEIR_FIELD("F_MPI_TIME", weir_process, mpi_seconds),
+    WEIR_FIELD("F_MPI_THREAD_TIME", weir_process, mpi_thread_seconds),
+    WEIR_FIELD("PAUSED", weir_process, paused),
     WEIR_FIELD("F_PIPE_TIME", weir_process, pipe_seconds),
     {0},
 };
@@ -63,13 +66,25 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
                                             ? &study->processes.items[process->parent]
                                             : NULL;
     process->is_outside = !weir_process_is_rank(process) && (!parent || parent->is_outside);
+    /* Threads' waits are added up in the log. */
+    if (process->end > process->start)
+        process->pipe_seconds = fmin(process->pipe_seconds, process->end - process->start);
+    study->has_launcher |= weir_process_is_launcher(process);
     if (weir_process_is_launcher(process))
         return true;
 
     struct weir_rank *rank = weir_ranks_find(&study->ranks, process->rank, error);
     if (!rank)
         return false;
-    rank->has_process |= weir_process_is_rank(process);
+    rank->is_measured = true;
+    if (weir_process_is_rank(process)) {
+        rank->has_process = true;
+        weir_add_seconds(&rank->lifetime, process->end - process->start);
+        weir_add_seconds(&rank->mpi_seconds, process->mpi_seconds);
+        weir_add_seconds(&study->summary.split.mpi_total_seconds, process->mpi_seconds);
+        weir_add_seconds(&study->summary.split.mpi_thread_seconds, process->mpi_thread_seconds);
+        study->has_mpi_times |= process->mpi_seconds >= 0;
+    }
     rank->longest_worker = fmax(rank->longest_worker, process->io_seconds);
     weir_add_seconds(&study->summary.io.thread_seconds, process->thread_seconds);
     weir_add_count(&study->summary.processes, 1);

@@ -89,6 +89,13 @@ double weir_stack_seconds(const struct weir_stack *stack)
     return weir_tasks_total(seconds);
 }
 
+double weir_stack_share(const struct weir_stack *stack, enum weir_task task)
+{
+    double seconds[WEIR_TASKS];
+    flatten(stack, seconds);
+    return seconds[task] > 0 ? seconds[task] / weir_tasks_total(seconds) : 0;
+}
+
 enum weir_task weir_stack_task(const struct weir_stack *stack)
 {
     double seconds[WEIR_TASKS];

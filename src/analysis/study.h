@@ -15,7 +15,9 @@ struct weir_rank {
     double start[WEIR_DATA_LAYERS][WEIR_DIRECTIONS], end[WEIR_DATA_LAYERS][WEIR_DIRECTIONS];
     double io_seconds;     /* as its processes measured it */
     double longest_worker; /* the most I/O time of any one of them */
-    bool has_process;      /* one that started MPI */
+    double mpi_seconds, lifetime;
+    bool has_process; /* one that started MPI */
+    bool is_measured; /* by any process; or else it is a Darshan log's rank */
 };
 
 /* Only ranks that the log mentions are held, however many it claims. */
@@ -34,10 +36,10 @@ struct weir_files {
 
 struct weir_process {
     const char *command, *role, *ending, *call, *call_file, *unseen_program, *unseen_cause;
-    int64_t parent, rank, pid, status, folded_calls, lost_calls;
+    int64_t parent, rank, pid, status, folded_calls, lost_calls, paused;
     int64_t unseen[WEIR_DIRECTIONS];
     double start, end, call_start;
-    double io_seconds, thread_seconds, pipe_seconds, stuck_seconds;
+    double io_seconds, thread_seconds, pipe_seconds, stuck_seconds, mpi_seconds, mpi_thread_seconds;
     bool is_outside; /* neither a rank nor started by one */
 };
 
@@ -46,6 +48,7 @@ struct weir_study {
     const struct weir_log *log;
     struct weir_summary_layer layers[WEIR_LAYERS], used_layers[WEIR_LAYERS];
     struct weir_summary_file costliest[WEIR_COSTLIEST];
+    struct weir_summary_call costliest_calls[WEIR_COSTLIEST];
     struct weir_prose prose;
 
     struct weir_marks marks;
@@ -55,10 +58,13 @@ struct weir_study {
     struct weir_stack program; /* all its files */
     const char *chief_folder;  /* holds over half of that time, where no few files do */
     int64_t mapped_bytes, unknown_records, printed_bytes;
-    double printing_seconds; /* of the rank that spent longest on its standard streams */
-    bool has_process_times;
-    bool is_capped; /* some timers add up to more than the wall time */
-    bool has_gaps;  /* a note tells of I/O that the figures lack */
+    double printing_seconds;    /* of the rank that spent longest on its standard streams */
+    const char *chief_function; /* has over half of the time in MPI */
+    bool has_process_times, has_mpi_times;
+    bool has_launcher;
+    bool is_capped;  /* some timers add up to more than the wall time */
+    bool has_gaps;   /* a note tells of I/O that the figures lack */
+    bool has_losses; /* of whole programs, ranks or calls */
 };
 
 #define weir_study_text(study, ...) weir_prose_text(&(study)->prose, __VA_ARGS__)
@@ -78,6 +84,9 @@ bool weir_process_is_launcher(const struct weir_process *process);
 
 struct weir_rank *weir_ranks_find(struct weir_ranks *ranks, int64_t rank, struct weir_error *error);
 bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct weir_error *error);
+
+/* Its time in I/O. */
+double weir_rank_seconds(const struct weir_study *study, const struct weir_rank *rank);
 
 /* How long the ranks took between them to move a layer's bytes. */
 double weir_ranks_elapsed(struct weir_study *study, enum weir_layer layer,
@@ -99,10 +108,13 @@ bool weir_study_layers(struct weir_study *study, struct weir_error *error);
 bool weir_study_files(struct weir_study *study, struct weir_error *error);
 bool weir_study_folder(struct weir_study *study, struct weir_error *error);
 bool weir_study_processes(struct weir_study *study, struct weir_error *error);
+bool weir_study_autoperf(struct weir_study *study, struct weir_error *error);
+bool weir_study_calls(struct weir_study *study, struct weir_error *error);
 void weir_study_time(struct weir_study *study);
 void weir_study_rates(struct weir_study *study);
 void weir_study_endings(struct weir_study *study);
 void weir_study_gaps(struct weir_study *study);
+void weir_study_split(struct weir_study *study);
 void weir_study_caveats(struct weir_study *study);
 void weir_study_verdict(struct weir_study *study);
 

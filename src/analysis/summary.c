@@ -27,6 +27,7 @@ static struct weir_summary describe_job(const struct weir_log *log)
         .status = metadata_number(log, "weir_status"),
         .wall_seconds = wall >= 0 ? wall : WEIR_UNKNOWN,
         .io.thread_seconds = WEIR_UNKNOWN,
+        .split = {.mpi_total_seconds = WEIR_UNKNOWN, .mpi_thread_seconds = WEIR_UNKNOWN},
     };
 }
 
@@ -35,12 +36,14 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
     if (weir_log_trailer(study->log) != WEIR_TRAILER_LOST && !weir_log_verify(study->log, error))
         return false;
     if (!weir_study_layers(study, error) || !weir_study_files(study, error) ||
-        !weir_study_folder(study, error) || !weir_study_processes(study, error))
+        !weir_study_folder(study, error) || !weir_study_processes(study, error) ||
+        !weir_study_autoperf(study, error) || !weir_study_calls(study, error))
         return false;
     weir_study_time(study);
     weir_study_rates(study);
     weir_study_endings(study);
     weir_study_gaps(study);
+    weir_study_split(study);
     weir_study_caveats(study);
     weir_study_verdict(study);
     study->summary.notes = study->prose.notes.items;

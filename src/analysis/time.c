@@ -54,10 +54,10 @@ static void measure_team(struct weir_study *study, const struct weir_process **t
     }
     double seconds = weir_chain_seconds(spans, count);
     size_t number = weir_index_find(&study->ranks.numbers, (uint64_t)busiest->rank);
-    if (busiest->is_outside && study->summary.is_mpi)
-        *outside = (struct outside){busiest, seconds};
-    else
+    if (!busiest->is_outside || !study->summary.is_mpi)
         study->ranks.each.items[number].io_seconds += seconds;
+    else if (seconds > outside->seconds)
+        *outside = (struct outside){busiest, seconds};
 }
 
 /* Gives each rank its own time and that of the processes it started. */
@@ -85,9 +85,9 @@ static struct outside measure_teams(struct weir_study *study)
     return outside;
 }
 
-static double rank_seconds(const struct weir_study *study, const struct weir_rank *rank)
+double weir_rank_seconds(const struct weir_study *study, const struct weir_rank *rank)
 {
-    if (study->has_process_times)
+    if (study->has_process_times && rank->is_measured)
         return rank->io_seconds;
     struct weir_stack stack = rank->stack;
     weir_stack_merge(&stack, &study->ranks.common);
@@ -102,7 +102,7 @@ static int64_t offer_ranks(struct weir_study *study)
     for (int64_t i = 0; i < seen; i++) {
         const struct weir_rank *rank = &ranks->each.items[i];
         offer(study, study->summary.is_mpi ? rank->rank : WEIR_UNKNOWN, NULL,
-              capped(study, rank_seconds(study, rank)));
+              capped(study, weir_rank_seconds(study, rank)));
     }
     /* With a process table, a rank that left nothing is missing; without one, it was idle,
      * unless the log is of ranks that died. */

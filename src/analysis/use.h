@@ -83,6 +83,7 @@ void weir_stack_merge(struct weir_stack *into, const struct weir_stack *from);
 
 /* The time with nested layers counted once, and the task that took most of it. */
 double weir_stack_seconds(const struct weir_stack *stack);
+double weir_stack_share(const struct weir_stack *stack, enum weir_task task);
 enum weir_task weir_stack_task(const struct weir_stack *stack);
 
 double weir_tasks_total(const double seconds[WEIR_TASKS]);

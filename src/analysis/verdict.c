@@ -1,4 +1,4 @@
-/* The one sentence that answers where the I/O time went. */
+/* The sentence or two that answer where the time went. */
 #include "analysis/study.h"
 #include "weir/format.h"
 
@@ -73,7 +73,7 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
     else if (summary->is_mpi && summary->ranks > 1)
         whose = weir_origin_is_leftover(study->log) && study->ranks.each.count == 1
                     ? " on the one rank in the log"
-                    : " on the slowest rank";
+                    : " on the worst rank";
     else if (io->slowest_command && summary->processes > 1)
         whose = weir_study_text(study, " in %s", weir_study_program(study, io->slowest_command));
     if (io->slowest_share < 0)
@@ -88,7 +88,7 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
                            io->is_estimate && *share != '<' ? "about " : "", share, whose);
 }
 
-static const char *verdict(struct weir_study *study)
+static const char *io_verdict(struct weir_study *study)
 {
     const struct weir_summary *summary = &study->summary;
     const struct weir_summary_time *io = &summary->io;
@@ -110,9 +110,9 @@ static const char *verdict(struct weir_study *study)
     const char *amount = how_much(study, is_scattered);
     if (share < 0 || share >= WEIR_NEGLIGIBLE_SHARE)
         return weir_study_text(
-            study, "I/O took %s%s%s.%s", amount, where(study),
+            study, "I/O took %s%s%s%s.%s", amount, where(study),
             weir_study_collective_wait(study) > 0 ? ", though more in MPI than on disk" : "",
-            printing);
+            study->has_losses ? but : "", printing);
     if (study->has_gaps || summary->is_unfinished)
         return weir_study_text(study, "The I/O on record took %s%s.%s", amount,
                                *but ? but : ", but the job did not finish", printing);
@@ -123,5 +123,18 @@ static const char *verdict(struct weir_study *study)
 
 void weir_study_verdict(struct weir_study *study)
 {
-    study->summary.verdict = verdict(study);
+    struct weir_summary *summary = &study->summary;
+    const char *io = io_verdict(study);
+    double share = weir_ratio(summary->split.mean[WEIR_PART_MPI], summary->wall_seconds);
+    summary->verdict = io;
+    if (!summary->split.is_known || share < WEIR_NEGLIGIBLE_SHARE)
+        return;
+    const char *function = study->chief_function;
+    const char *mpi = weir_study_text(
+        study, "%s took %s of the run%s%s%s.",
+        summary->call_count && *summary->calls->function == 's' ? "OpenSHMEM" : "MPI",
+        weir_format_share(share).text, summary->ranks > 1 ? " on the mean rank" : "",
+        function ? ", mostly in " : "", function ? function : "");
+    bool leads = share > summary->io.slowest_share;
+    summary->verdict = weir_study_text(study, "%s %s", leads ? mpi : io, leads ? io : mpi);
 }

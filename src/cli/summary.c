@@ -1,4 +1,4 @@
-/* weir summary: one screen on where a job's I/O time went. */
+/* weir summary: one screen on where a job's time went. */
 #include "cli/summary.h"
 
 #include "cli/command.h"
@@ -52,7 +52,7 @@ static int summary_main(int argc, char **argv)
 const struct weir_command weir_summary_command = {
     .name = "summary",
     .arguments = "[--json] LOG...",
-    .summary = "Show where a job's I/O time went.",
+    .summary = "Show where a job's time went.",
     .options = "  --json      Print a JSON object for each log, in bytes and seconds.\n"
                "  -h, --help  Show this help.\n",
     .main = summary_main,

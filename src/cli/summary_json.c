@@ -57,6 +57,36 @@ static json_t *file_json(const struct weir_summary_file *file)
         "bytes_written", weir_json_count(file->bytes[WEIR_WRITE]));
 }
 
+static json_t *parts_json(const double seconds[WEIR_PARTS])
+{
+    return json_pack("{so so so so}",
+        "computing", weir_json_real(seconds[WEIR_PART_COMPUTING]),
+        "mpi", weir_json_real(seconds[WEIR_PART_MPI]),
+        "io", weir_json_real(seconds[WEIR_PART_IO]),
+        "metadata", weir_json_real(seconds[WEIR_PART_METADATA]));
+}
+
+static json_t *split_json(const struct weir_summary_split *split)
+{
+    return !split->is_known ? json_null() : json_pack("{so so so so so}",
+        "slowest_rank", weir_json_count(split->slowest_rank),
+        "slowest", parts_json(split->slowest),
+        "mean", parts_json(split->mean),
+        "mpi_total_seconds", weir_json_real(split->mpi_total_seconds),
+        "mpi_thread_seconds", weir_json_real(split->mpi_thread_seconds));
+}
+
+static json_t *call_json(const struct weir_summary_call *call)
+{
+    return json_pack("{so so so so so so}",
+        "function", weir_json_text(call->function),
+        "site", weir_json_text(call->site),
+        "calls", weir_json_count(call->calls),
+        "bytes", weir_json_count(call->bytes),
+        "seconds", weir_json_real(call->seconds),
+        "share", weir_json_real(call->share));
+}
+
 static json_t *support_json(const struct weir_summary_support *support)
 {
     return json_pack("{so so so so}",
@@ -73,9 +103,12 @@ static json_t *summary_json(const struct weir_summary *summary, const char *log_
         layers = weir_json_appended(layers, layer_json(&summary->layers[i]));
     for (size_t i = 0; i < summary->file_count; i++)
         files = weir_json_appended(files, file_json(&summary->files[i]));
+    json_t *calls = json_array();
+    for (size_t i = 0; i < summary->call_count; i++)
+        calls = weir_json_appended(calls, call_json(&summary->calls[i]));
     for (size_t i = 0; i < summary->note_count; i++)
         notes = weir_json_appended(notes, weir_json_note(&summary->notes[i]));
-    return json_pack("{so so so sb so so so sb so so so so so so so}",
+    return json_pack("{so so so sb so so so sb so so so so so so so so so}",
         "verdict", weir_json_text(summary->verdict),
         "log", weir_json_text(log_path),
         "command", weir_json_text(summary->command),
@@ -85,10 +118,12 @@ static json_t *summary_json(const struct weir_summary *summary, const char *log_
         "status", weir_json_count(summary->status),
         "unfinished", summary->is_unfinished,
         "wall_seconds", weir_json_real(summary->wall_seconds),
+        "split", split_json(&summary->split),
         "io", io_json(summary),
         "layers", layers,
         "files_touched", weir_json_count(summary->files_touched),
         "files", files,
+        "calls", calls,
         "support", support_json(&summary->support),
         "notes", notes);
 }

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { SHOWN_FILES = 5, MANY_OPENS = 100, COMMAND_ROOM = 160, PROGRAM_ROOM = 40 };
+enum { SHOWN_ROWS = 6, MANY_OPENS = 100, COMMAND_ROOM = 160 };
 
 static struct weir_quantity size(int64_t bytes)
 {
@@ -29,40 +29,6 @@ static void put_job(const struct weir_summary *summary, FILE *out)
     if (summary->status > 0)
         fprintf(out, ", exit status %" PRId64, summary->status);
     fputs(summary->is_unfinished ? ", unfinished\n" : "\n", out);
-}
-
-static void put_time(const char *label, double seconds, double share, FILE *out)
-{
-    fprintf(out, "%-10s%s", label, weir_format_duration(seconds).text);
-    if (seconds >= 0 && share >= 0)
-        fprintf(out, " (%s)", weir_format_share(share).text);
-}
-
-static void put_io(const struct weir_summary *summary, FILE *out)
-{
-    const struct weir_summary_time *io = &summary->io;
-    put_time("In I/O", io->slowest_seconds, io->slowest_share, out);
-    bool several = (summary->is_mpi ? summary->ranks : summary->processes) > 1;
-    if (io->slowest_seconds > 0 && io->slowest_command && (several || summary->is_mpi)) {
-        fprintf(out, " for the slowest process (%" PRId64 ": ", io->slowest);
-        weir_put_within(io->slowest_command, PROGRAM_ROOM, out);
-        fputc(')', out);
-    } else if (io->slowest_seconds > 0 && several) {
-        fputs(" for the slowest rank", out);
-        if (io->slowest >= 0)
-            fprintf(out, " (rank %" PRId64 ")", io->slowest);
-    }
-    fputc('\n', out);
-    if (io->slowest_seconds > 0 && several) {
-        if (summary->is_mpi)
-            put_time("", io->mean_seconds, io->mean_share, out);
-        else
-            fprintf(out, "%-10s%s", "", weir_format_duration(io->total_seconds).text);
-        fputs(summary->is_mpi ? " for the mean rank\n" : " added up over all processes\n", out);
-    }
-    if (io->thread_seconds > 1.1 * io->total_seconds)
-        fprintf(out, "%-10s%s added up over all threads\n", "",
-                weir_format_duration(io->thread_seconds).text);
 }
 
 static bool is_idle(const struct weir_summary_layer *layer, enum weir_direction direction)
@@ -123,7 +89,29 @@ static void put_metadata(const struct weir_summary *summary, FILE *out)
                 weir_format_count(most->opens).text);
 }
 
-static void put_files(const struct weir_summary *summary, FILE *out)
+static bool shows_calls(const struct weir_summary *summary)
+{
+    return summary->call_count && summary->split.mean[WEIR_PART_MPI] >= summary->wall_seconds / 100;
+}
+
+static void put_calls(const struct weir_summary *summary, FILE *out)
+{
+    static const char row[] = "%7s %11s  %18s %9s  ";
+    if (!shows_calls(summary))
+        return;
+    fputc('\n', out);
+    fprintf(out, row, "Share", "Time", "Calls", "Bytes");
+    fputs("Costliest calls\n", out);
+    for (size_t i = 0; i < summary->call_count && i < SHOWN_ROWS / 2; i++) {
+        const struct weir_summary_call *call = &summary->calls[i];
+        fprintf(out, row, weir_format_share(call->share).text,
+                weir_format_duration(call->seconds).text, weir_format_count(call->calls).text,
+                size_or_dash(call->bytes).text);
+        weir_put_line("", call->site, COMMAND_ROOM, out);
+    }
+}
+
+static void put_files(const struct weir_summary *summary, size_t shown, FILE *out)
 {
     static const char *const tasks[] = {"reading", "writing", "metadata"};
     static const char row[] = "%7s %11s  %-8s %9s %9s  ";
@@ -132,10 +120,10 @@ static void put_files(const struct weir_summary *summary, FILE *out)
     fputc('\n', out);
     fprintf(out, row, "Share", "Time", "Mostly", "Read", "Written");
     fputs("Costliest files", out);
-    if (summary->files_touched > SHOWN_FILES)
+    if (summary->files_touched > (int64_t)shown)
         fprintf(out, " of %s", weir_format_count(summary->files_touched).text);
     fputc('\n', out);
-    for (size_t i = 0; i < summary->file_count && i < SHOWN_FILES; i++) {
+    for (size_t i = 0; i < summary->file_count && i < shown; i++) {
         const struct weir_summary_file *file = &summary->files[i];
         fprintf(
             out, row, weir_format_share(file->share).text, weir_format_duration(file->seconds).text,
@@ -157,13 +145,15 @@ static void put_support(const struct weir_summary_support *support, FILE *out)
 bool weir_summary_as_text(const struct weir_summary *summary, const char *log_path, FILE *out)
 {
     weir_put_line("", summary->verdict, WEIR_TEXT_ROOM, out);
+    weir_summary_put_split(summary, out);
     weir_put_line("\nCommand   ", summary->command, COMMAND_ROOM, out);
     weir_put_line("Log       ", log_path, WEIR_TEXT_ROOM, out);
     put_job(summary, out);
-    put_io(summary, out);
+    weir_summary_put_io(summary, out);
     put_layers(summary, out);
     put_metadata(summary, out);
-    put_files(summary, out);
+    put_files(summary, shows_calls(summary) ? SHOWN_ROWS / 2 : SHOWN_ROWS - 1, out);
+    put_calls(summary, out);
     if (summary->note_count || summary->support.files)
         fputc('\n', out);
     for (size_t i = 0; i < summary->note_count; i++)

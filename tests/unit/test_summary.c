@@ -46,7 +46,7 @@ TEST(nested_layers_count_once)
     summarise(2, MPI_JOB);
     assert_checkpoint();
     assert_string_equal(summary->verdict,
-                        "I/O took 30% of the run on the slowest rank, mostly in writing out.");
+                        "I/O took 30% of the run on the worst rank, mostly in writing out.");
     assert_int_equal(summary->processes, 2);
     assert_close(summary->io.thread_seconds, 55);
     assert_false(summary->io.is_estimate);

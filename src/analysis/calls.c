@@ -1,0 +1,100 @@
+/* Finds the MPI and OpenSHMEM calls that cost most, by site. Those on files are I/O's. */
+#include "analysis/amount.h"
+#include "analysis/scan.h"
+#include "analysis/study.h"
+#include "base/error.h"
+#include "weir/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct site_row {
+    const char *function;
+    int64_t calls, bytes;
+    double seconds;
+};
+
+struct gathering {
+    struct site_row row;
+    struct weir_study *study;
+    struct weir_index numbers;
+    WEIR_VECTOR(struct weir_summary_call) each;
+    double seconds;
+};
+
+static bool starts(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool take_row(const struct weir_cursor *cursor, void *context, struct weir_error *error)
+{
+    struct gathering *gathering = context;
+    const struct site_row *row = &gathering->row;
+    if (starts(row->function, "MPI_File_") ||
+        !(starts(row->function, "MPI_") || starts(row->function, "shmem")))
+        return true;
+    size_t number = weir_index_add(&gathering->numbers, weir_cursor_id(cursor));
+    bool is_new = number == gathering->each.count;
+    if (number == WEIR_ABSENT || (is_new && !weir_vector_add(&gathering->each, 1)))
+        return weir_fail_memory(error);
+    struct weir_summary_call *call = &gathering->each.items[number];
+    if (is_new) {
+        const char *name = weir_log_find_name(gathering->study->log, weir_cursor_id(cursor));
+        call->function = weir_study_text(gathering->study, "%s", row->function);
+        call->site = name && starts(name, row->function) ? name : call->function;
+    }
+    weir_add_count(&call->calls, row->calls);
+    weir_add_count(&call->bytes, row->bytes);
+    weir_add_seconds(&call->seconds, row->seconds);
+    weir_add_seconds(&gathering->seconds, row->seconds);
+    return true;
+}
+
+static int by_cost(const void *first, const void *second)
+{
+    const struct weir_summary_call *a = first, *b = second;
+    int order = weir_descending(a->seconds, b->seconds);
+    return order ? order : strcmp(a->site, b->site);
+}
+
+/* A function can have most of the time only if one of its sites is near the top. */
+static void find_chief_function(const struct gathering *gathering)
+{
+    struct weir_study *study = gathering->study;
+    for (size_t top = 0; top < study->summary.call_count; top++) {
+        const char *function = study->costliest_calls[top].function;
+        double seconds = 0;
+        for (size_t i = 0; i < gathering->each.count; i++)
+            if (strcmp(gathering->each.items[i].function, function) == 0)
+                seconds += gathering->each.items[i].seconds;
+        if (seconds > gathering->seconds / 2)
+            study->chief_function = function;
+    }
+}
+
+bool weir_study_calls(struct weir_study *study, struct weir_error *error)
+{
+    static const struct weir_field fields[] = {
+        WEIR_FIELD("FUNCTION", site_row, function), WEIR_FIELD("CALLS", site_row, calls),
+        WEIR_FIELD("BYTES_SENT", site_row, bytes),  WEIR_FIELD("BYTES_RECEIVED", site_row, bytes),
+        WEIR_FIELD("F_TIME", site_row, seconds),    {0},
+    };
+    struct gathering gathering = {.study = study};
+    struct weir_scan scan = {"SITE",         "SITE_",  WEIR_RECORDS, fields,
+                             &gathering.row, take_row, &gathering};
+    struct weir_summary *summary = &study->summary;
+    bool is_read = weir_scan_run(study->log, &scan, error);
+    if (is_read && gathering.each.count)
+        qsort(gathering.each.items, gathering.each.count, sizeof *gathering.each.items, by_cost);
+    summary->calls = study->costliest_calls;
+    for (size_t i = 0; is_read && i < gathering.each.count && i < WEIR_COSTLIEST; i++) {
+        study->costliest_calls[summary->call_count++] = gathering.each.items[i];
+        study->costliest_calls[i].share =
+            weir_ratio(gathering.each.items[i].seconds, gathering.seconds);
+    }
+    find_chief_function(&gathering);
+    weir_index_free(&gathering.numbers);
+    free(gathering.each.items);
+    return is_read;
+}
