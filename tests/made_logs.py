@@ -5,7 +5,7 @@ import subprocess
 import zlib
 from pathlib import Path
 
-from support import tool
+from support import MPICH, build, profile, tool
 
 POSIX, TRACE, HEATMAP = 1, 10, 15
 HEADER = 1328
@@ -81,3 +81,19 @@ def heat_of(record):
 def events(path):
     """The rank, start and end of each record that `trace` made."""
     return list(struct.iter_unpack("<8xq104x2d", region(path, TRACE)))
+
+
+def ring_job(folder):
+    folder.mkdir()
+    return profile(folder, *MPICH.launch(2), build("split_ring.c", "-g", mpi=MPICH))
+
+
+def lineage(dump, rank):
+    """The origins of a rank's communicators, by following parents from its ring to the world."""
+    comms = {each.id: each for each in dump.module("COMM") if each.rank == rank}
+    (comm,) = (each for each in comms.values() if each["MESSAGES"])
+    origins = []
+    while comm["PARENT"]:
+        origins.append(comm["ORIGIN"])
+        comm = comms[comm["PARENT"] % 2**64]
+    return [*origins, comm.name]

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from made_logs import TRACE, make_log, posix, region, trace, unpacked
+from made_logs import TRACE, lineage, make_log, posix, region, ring_job, trace, unpacked
 from support import Dump, profile, shared, weir
 
 HARMLESS = re.compile(r"<[A-Z]+>|heatmap:\w+|\(null\)|APMPI|APXC|darshan-.*")
+OPEN_MODULES = {"APMPI", "MPI", "PEER", "COMM"}
 STOCK_WORDS = {"STDOUT", "STDERR", "darshan", "lustre"}
-IDS = {"RENAMED_FROM", "FILE_REC_ID", "OBJECT_HIGH", "OBJECT_LOW"}
+IDS = {"RENAMED_FROM", "FILE_REC_ID", "OBJECT_HIGH", "OBJECT_LOW", "OPENED"}
 LABELS = {"PID", "CSJOBID", "APPLICATION_ID"}
-WORDS = {"ROLE", "ENDING", "CALL", "UNSEEN_CAUSE"}
+WORDS = {"ROLE", "ENDING", "CALL", "UNSEEN_CAUSE", "FUNCTION", "ORIGIN"}
 
 
 def hide(log, *options, name="hidden"):
@@ -24,6 +25,7 @@ def hide(log, *options, name="hidden"):
 
 def is_private(counter, value):
     is_text = isinstance(value, str) and counter not in WORDS and "MODE" not in counter
+    is_text = is_text and value not in ("MPI_COMM_WORLD", "MPI_COMM_SELF")
     return is_text or counter.endswith(("PROCESSOR_NAME", "POOL_NAME", *IDS, *LABELS))
 
 
@@ -37,7 +39,7 @@ def assert_hidden(before, after):
         assert all(old[name] != new[name] for name in private & LABELS)
         texts |= {old[name] for name in private if isinstance(old[name], str)}
         ids |= {old[name] % 2**64 for name in private & IDS}
-        if HARMLESS.fullmatch(old.name):
+        if old.module in OPEN_MODULES or HARMLESS.fullmatch(old.name):
             assert new.name in (old.name, "<UNNAMED>")
         else:
             texts.add(old.name)
@@ -45,6 +47,8 @@ def assert_hidden(before, after):
     raw = unpacked(after.log)
     # Shorter parts, and those of digits, turn up by chance.
     parts = {part for text in texts for part in re.findall(r"[\w.-]{6,}", text)} - STOCK_WORDS
+    # A site's name may mention the function that was called there, which is kept.
+    parts -= {each["FUNCTION"] for each in before.module("SITE")}
     assert parts
     assert [x for x in parts if not x.isdigit() and x.encode() in raw] == []
     assert [x for x in ids if x >= 2**56 and struct.pack("<Q", x) in raw] == []
@@ -72,6 +76,19 @@ def test_a_weir_log_keeps_its_trailer_and_gives_nothing_away(tmp_path):
     folded = [[each.name.endswith("/*") for each in dump.records] for dump in (before, after)]
     assert folded[0] == folded[1]
     assert any(folded[0])
+
+
+def test_an_mpi_job_stays_usable_and_gives_nothing_away(tmp_path):
+    before = ring_job(tmp_path / "project9")
+    after = hide(before.log)
+    assert_hidden(before, after)
+    assert lineage(after, 1) == ["MPI_Comm_split", "MPI_Comm_dup", "MPI_COMM_WORLD"]
+    assert sorted(each.name for each in after.module("PEER")) == ["0->1", "1->0"]
+    for secret in (b"private_ring", b"split_ring"):
+        assert secret in unpacked(before.log)
+        assert secret not in unpacked(after.log)
+    opened = {each["OPENED"] % 2**64 for each in after.module("SITE")} - {0}
+    assert opened <= {each.id for each in after.records}
 
 
 def mounts_of(log):

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import json
 import os
 import re
 from pathlib import Path
@@ -16,7 +17,7 @@ LOGS = sorted((REPO.parent / "shared" / "darshan-logs" / "logs").glob("*"))
 # These take seconds to dump twice, and have no kind of record that the others lack.
 SMALL_LOGS = [log.name for log in LOGS if log.stat().st_size < 200_000]
 JOB = re.compile(r"# (exe|uid|jobid|start_time|end_time|nprocs|run time|metadata|mount entry):")
-NO_PLACE = re.compile(r"V2\t|.*\tLUSTRE_(OSTS|MDTS|STRIPE_OFFSET)\t")
+NO_PLACE = re.compile(r"# metadata: weir_(origin|leftover) |V2\t|.*\tLUSTRE_(OSTS|MDTS|STRIPE_OFFSET)\t")
 
 
 def content(log):
@@ -42,6 +43,24 @@ def test_a_real_log_keeps_its_content(name):
             [x.split("\t")[:6] for x in y[1:] if "mount entry" not in x] for y in (before, after)
         )
     assert after == before
+
+
+def summary(log):
+    """The run time of a converted log is short by a nanosecond."""
+    text = weir("summary", "--json", log).stdout
+    whole = json.loads(text, parse_float=lambda digits: f"{float(digits):.4g}")
+    return whole["notes"], whole["io"], whole["processes"]
+
+
+@pytest.mark.parametrize("command", ["convert", "merge"])
+@pytest.mark.parametrize(
+    "name", [x for x in SMALL_LOGS if re.search(r"^v2-|ppc64-3\.[01]\.0|x86_64-3\.2\.0", x)]
+)
+def test_an_old_log_keeps_its_summary_and_notes(command, name):
+    log = shared(f"darshan-logs/logs/{name}")
+    weir(command, "-o", "once", log)
+    weir(command, "-o", OUT, "once")
+    assert summary(OUT) == summary(log)
 
 
 @pytest.mark.plain_build_only
@@ -70,6 +89,7 @@ def test_a_leftover_log_gets_an_end_and_one_heat_axis():
     assert "no end time" in weir("convert", "-o", OUT, log).stderr
     dump = Dump(OUT.resolve())
     assert dump.header["run time"] == "30.0000"
+    assert "when a process died" in weir("summary", OUT).stdout
     assert list(map(heat_of, dump.module("HEATMAP"))) == [[6] * 100 + [0] * 50, [5] * 150]
 
 

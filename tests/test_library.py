@@ -61,6 +61,15 @@ def test_the_example_builds_with_cmake(prefix):
     check_example("out/in_cxx", prefix)
 
 
+def test_each_installed_header_compiles_alone(prefix):
+    headers = sorted((prefix / "include/weir").glob("*.h"))
+    assert {"log.h", "rewrite.h", "stripes.h"} <= {path.name for path in headers}
+    for header in headers:
+        Path("one.c").write_text(f"#include <weir/{header.name}>\nint used;\n")
+        for compiler in (["gcc", "-std=c11"], ["g++", "-std=c++11", "-xc++"]):
+            run(*compiler, "-pedantic", "-Werror", "-fsyntax-only", f"-I{prefix}/include", "one.c")
+
+
 def test_exactly_the_public_functions_are_exported(prefix):
     headers = "".join(path.read_text() for path in (prefix / "include/weir").glob("*.h"))
     declared = set(re.findall(r"^WEIR_API [^(;]*?(\w+)\(", headers, re.MULTILINE))

@@ -1,14 +1,17 @@
 """weir merge conserves counts, and puts jobs side by side on one time axis."""
 
 import json
+import re
 import resource
 import shutil
 from pathlib import Path
 
 import pytest
 
-from made_logs import POSIX, START, events, heat, heat_of, make_log, posix, trace
-from support import Dump, profile, weir
+from darshan_builder import FILE_ID
+from made_logs import POSIX, START, events, heat, heat_of, lineage, make_log, posix, ring_job, trace
+from support import Dump, profile, shared, weir
+from trailer_builder import KEYS, VARINT, with_trailer
 
 OUT = Path("out.darshan")
 
@@ -144,10 +147,41 @@ def test_weir_logs_keep_their_processes(tmp_path, shared_job):
     assert summary(OUT)["processes"] == sum(summary(job.log)["processes"] for job in jobs)
 
 
-def test_a_mix_of_weir_and_darshan_logs_is_a_plain_log(tmp_path):
-    shared = make_log("shared", posix(1, -1, 20, seconds=4, spread=(1, 0, 1, 3, 1)), ranks=2)
-    dump, notes = merge(script(tmp_path, "one").log, shared)
-    assert "weir_trailer" not in dump.header
-    assert "the result has none" in notes
-    assert "left out PROCESS records" in notes
-    assert summary(OUT)["io"]["slowest"]["seconds"] == pytest.approx(3)
+def test_pairs_and_communicators_follow_their_ranks(tmp_path):
+    logs = [ring_job(tmp_path / name).log for name in "abc"]
+    weir("merge", "-o", "later", *logs[1:])
+    dump, _ = merge(logs[0], "later")
+    pairs = sorted((each.name, each.rank, *each.pick("FROM", "TO")) for each in dump.module("PEER"))
+    assert pairs == [(f"{rank}->{rank ^ 1}", rank, rank, rank ^ 1) for rank in range(6)]
+    for rank, suffix in [(1, ""), (2, "@2"), (5, "@4")]:
+        assert lineage(dump, rank) == ["MPI_Comm_split", "MPI_Comm_dup", f"MPI_COMM_WORLD{suffix}"]
+
+
+def test_a_mix_of_weir_and_darshan_logs_keeps_every_count(tmp_path):
+    theirs = make_log("shared", posix(1, -1, 20, seconds=4, spread=(1, 0, 1, 3, 1)), ranks=2)
+    ours = script(tmp_path, "one")
+    dump, notes = merge(ours.log, theirs)
+    assert totals(dump) == totals(ours, Dump(theirs.resolve()))
+    assert [each.rank for each in dump.module("PROCESS")] == [2] * len(ours.module("PROCESS"))
+    assert dump.module("META")
+    assert "records" not in notes
+
+
+def test_the_counts_of_version_2_are_kept():
+    def constructors(*dumps):
+        rows = [each.counters for dump in dumps for each in dump.module("V2")]
+        return sum(row[name] for row in rows for name in row if "COMBINER" in name)
+
+    logs = [x for x in shared("darshan-logs/logs").glob("v2-*") if x.stat().st_size < 20_000]
+    dump, _ = merge(*logs)
+    assert constructors(dump) == constructors(*map(Dump, logs)) > 0
+    assert "Darshan 2.x kept only" in weir("summary", OUT).stdout
+
+
+def test_an_unknown_column_is_named():
+    columns = [*KEYS, ("META_MKDIRS", VARINT), ("META_NOVELTY", VARINT)]
+    values = [FILE_ID.to_bytes(8, "little"), b"\0", b"\6", b"\2"]
+    Path("in").write_bytes(with_trailer([("META", columns, 1, values)]))
+    dump, notes = merge("in")
+    assert dump.module("META")[0]["MKDIRS"] == 3
+    assert re.findall(r"the column (\w+)", notes) == ["META_NOVELTY"]

@@ -21,6 +21,7 @@ struct weir_rewrite_options {
 WEIR_API bool weir_logs_convert(const char *path, const struct weir_rewrite_options *options,
                                 struct weir_error *error);
 
-/* Joins logs, with their ranks side by side. The result has a trailer if they all do. */
+/* Joins logs, with their ranks side by side. The result has a trailer if any of them has one,
+ * or has the counts of Darshan 2.x. */
 WEIR_API bool weir_logs_merge(const char *const *paths, size_t count,
                               const struct weir_rewrite_options *options, struct weir_error *error);

@@ -113,7 +113,7 @@ static void note_layers(struct weir_study *study)
 
 static void note_source(struct weir_study *study)
 {
-    enum weir_trailer_state trailer = weir_log_trailer(study->log);
+    enum weir_trailer_state trailer = weir_origin_trailer(study->log);
     if (trailer == WEIR_TRAILER_LOST)
         weir_study_note(study, "lost-trailer",
                         "The log has lost its trailer, and with it the processes: I/O time is "

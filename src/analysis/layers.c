@@ -79,7 +79,7 @@ bool weir_study_layers(struct weir_study *study, struct weir_error *error)
     if (!weir_marks_read(study->log, marks, error) ||
         !weir_uses_visit(study->log, marks, WEIR_RECORDS, take_record, study, error))
         return false;
-    if (weir_study_has_trailer(study) && study->summary.ranks > 1 &&
+    if (weir_origin_details_shared(study->log) && study->summary.ranks > 1 &&
         !weir_uses_visit(study->log, marks, WEIR_DETAIL, take_detail, study, error))
         return false;
     study->summary.support.files = weir_marks_count(marks, WEIR_MARK_SUPPORT);

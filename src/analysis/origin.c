@@ -19,16 +19,40 @@ static const struct fault {
     {"3.4.1", "3.4.1", "PNETCDF_VAR", "credits all PnetCDF I/O to the first variable"},
 };
 
+static int hundredths(const char *version)
+{
+    bool is_version = version && strlen(version) == 4 && version[1] == '.';
+    return is_version ? (int)(strtol(version, NULL, 10) * 100 + strtol(version + 2, NULL, 10)) : 0;
+}
+
 int weir_origin_format(const struct weir_log *log)
 {
-    char *end;
-    long major = strtol(weir_log_version(log), &end, 10);
-    return (int)(major * 100 + (*end ? strtol(end + 1, NULL, 10) : 0));
+    int own = hundredths(weir_log_version(log));
+    int first = hundredths(weir_log_find_metadata(log, "weir_origin"));
+    return first >= 200 && first < own ? first : own;
+}
+
+enum weir_trailer_state weir_origin_trailer(const struct weir_log *log)
+{
+    return weir_log_find_section(log, "V2") && !weir_log_find_section(log, "PROCESS")
+               ? WEIR_TRAILER_NONE
+               : weir_log_trailer(log);
+}
+
+bool weir_origin_details_shared(const struct weir_log *log)
+{
+    return weir_origin_trailer(log) == WEIR_TRAILER_PRESENT &&
+           !weir_log_find_metadata(log, "weir_jobs");
+}
+
+static bool has_no_end(const struct weir_log *log)
+{
+    return weir_log_end(log).tv_sec == 0 && weir_log_trailer(log) == WEIR_TRAILER_NONE;
 }
 
 bool weir_origin_is_leftover(const struct weir_log *log)
 {
-    return weir_log_end(log).tv_sec == 0 && weir_log_trailer(log) == WEIR_TRAILER_NONE;
+    return has_no_end(log) || weir_log_find_metadata(log, "weir_missing_ranks");
 }
 
 static const char *listed(struct weir_prose *prose, const char *list, const char *name)
@@ -50,13 +74,17 @@ static const char *name_if_skipped(struct weir_prose *prose, const struct weir_s
 
 void weir_origin_note_gaps(const struct weir_log *log, struct weir_prose *prose)
 {
-    if (weir_origin_is_leftover(log))
+    if (has_no_end(log))
         weir_prose_note(prose, "leftover",
                         "Darshan left this log behind when a process died, so it has no end time, "
                         "and a call in progress is missing.%s",
                         weir_log_ranks(log) > 1 ? " Each rank leaves its own: join them with weir "
                                                   "merge to see the whole job."
                                                 : "");
+    else if (weir_log_find_metadata(log, "weir_leftover"))
+        weir_prose_note(prose, "leftover",
+                        "This log was made from what Darshan left behind when a process died, so "
+                        "the run may have been longer, and a call in progress is missing.");
     const char *partial = "", *skipped = "";
     const struct weir_section *section;
     for (size_t i = 0, named = 0; named < MOST_MODULES && (section = weir_log_section(log, i));
@@ -88,10 +116,13 @@ void weir_origin_note_release(const struct weir_log *log, struct weir_prose *pro
                             ? " This release could also miscount in threaded programs."
                             : "");
     const struct weir_section *mpiio = weir_log_find_section(log, "MPI-IO");
-    if (mpiio && weir_section_version(mpiio) == 1)
+    const char *named = weir_log_find_metadata(log, "lib_ver");
+    /* Conversion brings records up to date, and then only the release tells. */
+    if (mpiio && (weir_section_version(mpiio) == 1 ||
+                  (named && *named == '3' && strverscmp(named, "3.1.1") < 0 &&
+                   weir_log_find_metadata(log, "weir_origin"))))
         weir_prose_note(prose, "faulty-release",
                         "This release of Darshan may misdate the first MPI-IO write.");
-    const char *named = weir_log_find_metadata(log, "lib_ver");
     if (!named)
         return;
     /* A preview, such as 3.4.0-pre1, has the faults of its release. */

@@ -4,8 +4,15 @@
 #include "analysis/prose.h"
 #include "weir/log.h"
 
-/* The format's version in hundredths: 206, 341. */
+/* The format's version in hundredths: 206, 341. Of a converted or merged log, its oldest input's.
+ */
 int weir_origin_format(const struct weir_log *log);
+
+/* As weir_log_trailer, but one that only carries the counts of 2.x logs is none. */
+enum weir_trailer_state weir_origin_trailer(const struct weir_log *log);
+
+/* Whether records of rank -1 have rows of detail. In a merge of jobs they are all Darshan's. */
+bool weir_origin_details_shared(const struct weir_log *log);
 
 static inline bool weir_origin_is_version2(const struct weir_log *log)
 {
@@ -20,7 +27,8 @@ static inline bool weir_origin_has_whole_seconds(const struct weir_log *log)
 
 enum { WEIR_CLOCK_SLACK = 2 };
 
-/* Whether it is what Darshan leaves of a process that never shut down. */
+/* Whether it is what Darshan leaves of a process that never shut down, or a merge of such that
+ * lacks some ranks. */
 bool weir_origin_is_leftover(const struct weir_log *log);
 
 /* Records that are missing: those of a leftover log, of partial modules and of unknown ones. */

@@ -55,7 +55,7 @@ bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct
     if (use->rank != WEIR_ALL_RANKS || count <= 1)
         return charge(&study->ranks, use->rank < 0 ? 0 : use->rank, use, 1, error);
     /* Its rows of detail will be charged instead. */
-    if (weir_study_has_trailer(study))
+    if (weir_origin_details_shared(study->log))
         return weir_marks_set(&study->marks, use->id, WEIR_MARK_SHARED << use->layer, error);
     return apportion(&study->ranks, count, use, error);
 }

@@ -23,7 +23,7 @@ static struct weir_summary describe_job(const struct weir_log *log)
             metadata_number(log, "weir_unfinished") > 0 || weir_origin_is_leftover(log),
         .ranks = ranks,
         /* Darshan follows one process for each rank. */
-        .processes = weir_log_trailer(log) == WEIR_TRAILER_NONE ? ranks : WEIR_UNKNOWN,
+        .processes = weir_origin_trailer(log) == WEIR_TRAILER_NONE ? ranks : WEIR_UNKNOWN,
         .status = metadata_number(log, "weir_status"),
         .wall_seconds = wall >= 0 ? wall : WEIR_UNKNOWN,
         .io.thread_seconds = WEIR_UNKNOWN,

@@ -40,7 +40,7 @@ struct place {
 
 struct files {
     struct weir_tallies tallies;
-    struct weir_stripes stripes;
+    struct weir_stripes *stripes;
     WEIR_VECTOR(struct place) order;
     double seconds; /* of the program's files */
 };
@@ -61,7 +61,7 @@ static bool load(struct weir_table *table, struct weir_error *error)
     struct files *files = table->state;
     const struct weir_tallies *tallies = &files->tallies;
     if (!weir_tallies_read(table->log, &files->tallies, error) ||
-        !weir_stripes_read(table->log, &files->stripes, error))
+        !(files->stripes = weir_stripes_new(table->log, error)))
         return false;
     for (size_t first = 0, count; first < tallies->each.count; first += count) {
         struct weir_file file;
@@ -126,7 +126,7 @@ static void fill(struct weir_table *table, size_t index, struct weir_cell *cells
     for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++)
         cells[BYTES + way] = weir_integer_cell(weir_file_bytes(&file, way));
     cells[KIND] = weir_text_cell(kind(weir_marks_get(&files->tallies.marks, file.id)));
-    cells[STRIPES] = weir_stripes_describe(&files->stripes, file.id, table);
+    cells[STRIPES] = weir_stripes_describe(files->stripes, file.id, table);
     cells[NAME] = weir_text_cell(weir_file_name(table->log, file.id, &table->scratch));
     for (size_t i = 0; i < count; i++)
         fill_layer(&files->tallies.each.items[place->first + i], weir_log_ranks(table->log),
@@ -137,7 +137,7 @@ static void release(void *state)
 {
     struct files *files = state;
     weir_tallies_free(&files->tallies);
-    weir_stripes_free(&files->stripes);
+    weir_stripes_free(files->stripes);
     free(files->order.items);
 }
 

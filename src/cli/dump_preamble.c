@@ -59,7 +59,8 @@ static void print_region(struct weir_text *out, const struct weir_section *secti
 void weir_dump_preamble(struct weir_dump *dump)
 {
     const struct weir_log *log = dump->log;
-    if (strcmp(weir_log_version(log), "3.20") == 0)
+    const char *origin = weir_log_find_metadata(log, "weir_origin");
+    if (strcmp(origin ? origin : weir_log_version(log), "3.20") == 0)
         weir_text_put_string(&dump->out,
                              "# WARNING: Darshan 3.2.0 wrote junk in the ACCESS and STRIDE "
                              "counters, and perhaps in others\n");

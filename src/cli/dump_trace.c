@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include "base/index.h"
+
 #include <stdlib.h>
 
 enum { BATCH = sizeof((struct weir_trace *)0)->events / sizeof(struct weir_trace_event) };
@@ -31,15 +33,16 @@ static bool print_row(struct weir_trace *trace, struct weir_cursor *row,
 bool weir_trace_print(struct weir_dump *dump, const struct weir_section *section,
                       const struct weir_trace_printer *printer, struct weir_error *error)
 {
-    struct weir_stripings stripes = {0};
-    struct weir_cursor *row = weir_stripings_read(&stripes, dump, section, error)
-                                  ? weir_cursor_open(section, WEIR_RECORDS, error)
-                                  : NULL;
+    /* Only POSIX's offsets are those of the file. */
+    bool is_posix = strcmp(weir_section_name(section), "DXT_POSIX") == 0;
+    struct weir_stripes *stripes = is_posix ? weir_stripes_new(dump->log, error) : NULL;
+    struct weir_cursor *row =
+        stripes || !is_posix ? weir_cursor_open(section, WEIR_RECORDS, error) : NULL;
     struct weir_trace trace = {.dump = dump, .section = section, .row = row};
     enum weir_step step = WEIR_STEP_FAILED;
     while (row && (step = weir_cursor_next(row, error)) == WEIR_STEP_ROW) {
         trace.row_number++;
-        trace.striping = weir_stripings_find(&stripes, weir_cursor_id(row));
+        trace.striping = stripes ? weir_stripes_find(stripes, weir_cursor_id(row)) : NULL;
         trace.head.count = 0;
         if (!print_row(&trace, row, printer, error))
             break;
@@ -47,7 +50,7 @@ bool weir_trace_print(struct weir_dump *dump, const struct weir_section *section
     free(trace.head.items);
     weir_cursor_close(trace.scout);
     weir_cursor_close(row);
-    weir_stripings_free(&stripes);
+    weir_stripes_free(stripes);
     return step == WEIR_STEP_END;
 }
 

@@ -3,29 +3,48 @@
 
 #include "model/schema.h"
 
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A batch is eight times deflate's window, so little is lost by starting a stream for each. */
-enum { BATCH = 256 << 10, DEFLATE_LEVEL = 1 };
+enum { BATCH = 256 << 10 };
+
+struct weir_deflater {
+    struct isal_zstream stream;
+    uint8_t work[ISAL_DEF_LVL1_DEFAULT];
+};
 
 static void store_batch(struct weir_darshan_writer *darshan, int region)
 {
     struct weir_bytes *pending = &darshan->pending[region], *stored = &darshan->stored[region];
     size_t size = pending->count;
     pending->count = 0;
-    if (!darshan->compressor)
-        darshan->compressor = libdeflate_alloc_compressor(DEFLATE_LEVEL);
-    if (!darshan->compressor) {
+    /* What does not shrink is stored, at five bytes a block and six a stream. */
+    size_t bound = size + size / 1024 + 64;
+    if (!darshan->deflater)
+        darshan->deflater = malloc(sizeof *darshan->deflater);
+    if (!darshan->deflater) {
         stored->failed = true;
         return;
     }
-    size_t bound = libdeflate_zlib_compress_bound(darshan->compressor, size);
     uint8_t *room = weir_bytes_extend(stored, bound);
-    if (room)
-        stored->count -= bound - libdeflate_zlib_compress(darshan->compressor, pending->items, size,
-                                                          room, bound);
+    if (!room)
+        return;
+    struct isal_zstream *stream = &darshan->deflater->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 1;
+    stream->level_buf = darshan->deflater->work;
+    stream->level_buf_size = sizeof darshan->deflater->work;
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    stream->next_in = pending->items;
+    stream->avail_in = (uint32_t)size;
+    stream->next_out = room;
+    stream->avail_out = (uint32_t)bound;
+    stored->failed |= isal_deflate_stateless(stream) != COMP_OK;
+    stored->count -= stream->avail_out;
 }
 
 void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, const void *data,
@@ -74,11 +93,27 @@ bool weir_darshan_writer_finish(struct weir_darshan_writer *darshan,
     return true;
 }
 
+bool weir_darshan_writer_write(const struct weir_darshan_writer *darshan, int fd, uint64_t *length,
+                               uint32_t *crc, struct weir_error *error)
+{
+    *length = *crc = 0;
+    for (int i = 0; i < WEIR_REGIONS; i++) {
+        const struct weir_bytes *region = &darshan->stored[i];
+        if (region->count == 0)
+            continue;
+        if (!weir_bytes_write(region, fd, error))
+            return false;
+        *crc = libdeflate_crc32(*crc, region->items, region->count);
+        *length += region->count;
+    }
+    return true;
+}
+
 void weir_darshan_writer_free(struct weir_darshan_writer *darshan)
 {
     for (int region = 0; region < WEIR_REGIONS; region++) {
         free(darshan->pending[region].items);
         free(darshan->stored[region].items);
     }
-    libdeflate_free_compressor(darshan->compressor);
+    free(darshan->deflater);
 }

@@ -15,7 +15,7 @@ enum {
 
 /* Start from zeros. */
 struct weir_darshan_writer {
-    struct libdeflate_compressor *compressor;
+    struct weir_deflater *deflater;
     struct weir_bytes pending[WEIR_REGIONS], stored[WEIR_REGIONS];
     uint64_t partial; /* a bit for each slot */
 };
@@ -26,5 +26,9 @@ void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, co
 /* Completes `stored`, which end to end is the Darshan part. False if memory ever ran out. */
 bool weir_darshan_writer_finish(struct weir_darshan_writer *darshan,
                                 const struct weir_darshan_job *job);
+
+/* Writes a finished part, and gives what a trailer records of it. */
+bool weir_darshan_writer_write(const struct weir_darshan_writer *darshan, int fd, uint64_t *length,
+                               uint32_t *crc, struct weir_error *error);
 
 void weir_darshan_writer_free(struct weir_darshan_writer *darshan);

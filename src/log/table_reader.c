@@ -27,6 +27,19 @@ static int find_column(const struct weir_layout *layout, const char *name)
     return -1;
 }
 
+const char *weir_table_next_unknown(int table, struct weir_scan *columns)
+{
+    struct weir_layout layout;
+    weir_table_layout(table, &layout);
+    while (columns->left && !columns->failed) {
+        struct weir_scan entry = weir_scan_part(columns);
+        const char *name = weir_scan_text(&entry);
+        if (find_column(&layout, name) < 0)
+            return name;
+    }
+    return NULL;
+}
+
 static bool match_columns(struct weir_table_reader *reader, struct weir_scan columns)
 {
     while (columns.left) {

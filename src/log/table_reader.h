@@ -13,4 +13,7 @@ struct weir_table_reader *weir_table_reader_open(const struct weir_trailer *trai
 enum weir_step weir_table_reader_next(struct weir_table_reader *reader, union weir_value *row,
                                       struct weir_error *error);
 
+/* Moves along a stored table's `columns` to the next that this release does not know, or NULL. */
+const char *weir_table_next_unknown(int table, struct weir_scan *columns);
+
 void weir_table_reader_close(struct weir_table_reader *reader);

@@ -1,9 +1,12 @@
 /* Encoding and decoding of words, variable-length integers, text and length-prefixed parts. */
 #include "log/wire.h"
 
+#include "base/error.h"
 #include "base/vector.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LONGEST_VARINT = 10 };
 
@@ -96,4 +99,16 @@ struct weir_scan weir_scan_part(struct weir_scan *scan)
     uint64_t size = weir_scan_varint(scan);
     const uint8_t *bytes = take(scan, size);
     return (struct weir_scan){bytes, bytes ? size : 0, !bytes};
+}
+
+bool weir_bytes_write(const struct weir_bytes *bytes, int fd, struct weir_error *error)
+{
+    for (size_t done = 0; done < bytes->count;) {
+        ssize_t written = write(fd, bytes->items + done, bytes->count - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno != EINTR)
+            return weir_fail_errno(error, "cannot write the log");
+    }
+    return true;
 }

@@ -21,6 +21,7 @@ void weir_bytes_put_varint(struct weir_bytes *bytes, uint64_t number);
 void weir_bytes_put_text(struct weir_bytes *bytes, const char *text);
 /* Appends the length of `part` and then its bytes, and empties it. */
 void weir_bytes_put_part(struct weir_bytes *bytes, struct weir_bytes *part);
+bool weir_bytes_write(const struct weir_bytes *bytes, int fd, struct weir_error *error);
 
 /* Reads untrusted bytes. Past their end it gives zeros and empty text. */
 struct weir_scan {

@@ -1,5 +1,5 @@
-/* Sends names and records to the Darshan part or the trailer, holds them to the rules of Darshan's
- * tools, and writes the two parts out. */
+/* Sends names and records to the Darshan part or the trailer, and holds them to the rules of
+ * Darshan's tools. */
 #include "log/writer.h"
 
 #include "base/index.h"
@@ -8,11 +8,8 @@
 #include "log/row_writer.h"
 #include "log/trailer_writer.h"
 
-#include <errno.h>
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NO_MEMORY "out of memory"
 
@@ -174,39 +171,19 @@ static bool finish_darshan(struct weir_writer *writer, const struct weir_job *jo
     return !writer->problem || weir_fail(error, "%s", writer->problem);
 }
 
-static bool write_all(int fd, const struct weir_bytes *bytes, struct weir_error *error)
-{
-    for (size_t done = 0; done < bytes->count;) {
-        ssize_t written = write(fd, bytes->items + done, bytes->count - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno != EINTR)
-            return weir_fail_errno(error, "cannot write the log");
-    }
-    return true;
-}
-
 bool weir_writer_finish(struct weir_writer *writer, const struct weir_job *job, int fd,
                         struct weir_error *error)
 {
-    if (!finish_darshan(writer, job, error))
+    uint64_t length;
+    uint32_t crc;
+    if (!finish_darshan(writer, job, error) ||
+        !weir_darshan_writer_write(&writer->rows.darshan, fd, &length, &crc, error))
         return false;
-    uint64_t length = 0;
-    uint32_t crc = 0;
-    for (int i = 0; i < WEIR_REGIONS; i++) {
-        const struct weir_bytes *region = &writer->rows.darshan.stored[i];
-        if (region->count == 0)
-            continue;
-        if (!write_all(fd, region, error))
-            return false;
-        crc = libdeflate_crc32(crc, region->items, region->count);
-        length += region->count;
-    }
     if (writer->omits_trailer)
         return true;
     const struct weir_bytes *trailer =
         weir_trailer_writer_finish(writer->trailer, length, crc, error);
-    return trailer && write_all(fd, trailer, error);
+    return trailer && weir_bytes_write(trailer, fd, error);
 }
 
 bool weir_writer_altered_text(const struct weir_writer *writer)

@@ -109,15 +109,12 @@ void weir_disguise_text(const struct weir_disguise *disguise, const char *text,
     weir_bytes_put_text(out, "");
 }
 
-static bool is_stock_name(const char *name)
+bool weir_disguise_keeps(const char *name)
 {
-    static const char *const names[] = {"<STDIN>",
-                                        "<STDOUT>",
-                                        "<STDERR>",
-                                        "<PIPES>",
-                                        "<DEVICES>",
-                                        "<UNNAMED>",
-                                        "<FILES PAST THE FIRST 1024>"};
+    static const char *const names[] = {
+        "<STDIN>",        "<STDOUT>",      "<STDERR>",
+        "<PIPES>",        "<DEVICES>",     "<UNNAMED>",
+        "MPI_COMM_WORLD", "MPI_COMM_SELF", "<FILES PAST THE FIRST 1024>"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (strcmp(name, names[i]) == 0)
             return true;
@@ -130,7 +127,7 @@ void weir_disguise_path(const struct weir_disguise *disguise, const char *path, 
                         struct weir_bytes *out)
 {
     struct digest digest = {0};
-    size_t at = is_stock_name(path) ? strlen(path) : 0;
+    size_t at = weir_disguise_keeps(path) ? strlen(path) : 0;
     weir_bytes_put(out, path, at);
     for (size_t length; path[at]; at += length) {
         length = strcspn(path + at, "/:");

@@ -14,6 +14,9 @@ void weir_disguise_free(struct weir_disguise *disguise);
 uint64_t weir_disguise_id(const struct weir_disguise *disguise, uint64_t id);
 int64_t weir_disguise_label(const struct weir_disguise *disguise, int64_t label);
 
+/* Whether a name is the same in every job, so that as a path it stands for itself. */
+bool weir_disguise_keeps(const char *name);
+
 /* These append a stand-in and its NUL. Empty text stays empty, and a UUID stays a UUID. */
 void weir_disguise_text(const struct weir_disguise *disguise, const char *text,
                         struct weir_bytes *out);

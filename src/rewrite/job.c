@@ -37,13 +37,16 @@ static bool is_one_of(const char *key, const char *list)
 
 static bool is_harmless(const char *key, const char *value)
 {
-    return is_one_of(key, " lib_ver weir_version weir_mpi weir_status weir_unfinished "
+    return is_one_of(key, " lib_ver weir_origin weir_leftover "
+                          "weir_version weir_mpi weir_status weir_unfinished "
                           "weir_unreadable_spools weir_jobs weir_missing_ranks weir_anonymized ") &&
            !value[strspn(value, "0123456789.-pre")];
 }
 
 /* What holds of the whole if it holds of one part, and what adds up. */
-#define OF_ANY " weir_mpi weir_unfinished weir_status "
+#define OF_ANY " weir_mpi weir_unfinished weir_leftover weir_status "
+/* Tools choose their corrections and warnings by these, so the oldest stands. */
+#define OF_OLDEST " lib_ver weir_origin "
 #define OF_ALL " weir_unreadable_spools weir_missing_ranks "
 
 static void combine(struct weir_rewrite *rewrite, struct weir_metadatum *held, const char *value)
@@ -53,8 +56,7 @@ static void combine(struct weir_rewrite *rewrite, struct weir_metadatum *held, c
         __builtin_add_overflow(strtoll(held->value, NULL, 10), strtoll(value, NULL, 10), &sum);
         held->value = weir_rewrite_text(rewrite, "%" PRId64, sum);
     } else if ((is_one_of(held->key, OF_ANY) && strcmp(held->value, "0") == 0) ||
-               (strcmp(held->key, "lib_ver") == 0 && strverscmp(value, held->value) < 0)) {
-        /* Tools choose their corrections and warnings by the release, so the oldest stands. */
+               (is_one_of(held->key, OF_OLDEST) && strverscmp(value, held->value) < 0)) {
         held->value = value;
     }
     held->logs += strcmp(held->value, value) == 0;
@@ -98,6 +100,11 @@ void weir_copy_job(struct weir_copy *copy)
     if (rewrite->inputs.count == 1 && !copy->input->has_no_end)
         rewrite->job.end = (struct timespec){
             log->end.tv_sec, log->edition && log->edition->is_wide ? log->end.tv_nsec : 999999999};
+    /* These come first, since metadata that overfills its field is lost from the end. */
+    if (strcmp(log->version, WEIR_DARSHAN_VERSION) != 0)
+        add_metadatum(rewrite, "weir_origin", weir_rewrite_text(rewrite, "%s", log->version));
+    if (copy->input->has_no_end)
+        add_metadatum(rewrite, "weir_leftover", "1");
     const char *key;
     for (size_t i = 0; (key = weir_log_metadata_key(log, i)); i++) {
         const char *value = weir_log_metadata_value(log, i);
@@ -118,7 +125,7 @@ static const char *join_metadata(struct weir_rewrite *rewrite)
     for (size_t i = 0; i < rewrite->metadata.count; i++) {
         const struct weir_metadatum *each = &rewrite->metadata.items[i];
         bool is_combined =
-            is_one_of(each->key, OF_ANY OF_ALL " lib_ver weir_jobs weir_anonymized ") &&
+            is_one_of(each->key, OF_ANY OF_ALL OF_OLDEST " weir_jobs weir_anonymized ") &&
             strcmp(each->value, "0") != 0;
         if (!is_combined && each->logs < rewrite->inputs.count) {
             weir_rewrite_note(rewrite, "left out the metadata that the logs do not agree on");

@@ -29,17 +29,6 @@ static bool survey(struct weir_rewrite *rewrite, const char *path, struct weir_e
     return is_read;
 }
 
-/* The summary takes a trailer to tell of every rank, so one that tells of only some would mislead.
- */
-static void settle_trailer(struct weir_rewrite *rewrite)
-{
-    if (rewrite->keeps_trailer && rewrite->trailers && rewrite->trailers < rewrite->inputs.count)
-        weir_rewrite_note(rewrite, "some of the logs have no trailer, so the result has none");
-    rewrite->keeps_trailer &= rewrite->trailers == rewrite->inputs.count;
-    if (!rewrite->keeps_trailer)
-        weir_writer_omit_trailer(rewrite->writer);
-}
-
 static bool copy_input(struct weir_rewrite *rewrite, const struct weir_input *input,
                        struct weir_error *error)
 {
@@ -47,6 +36,7 @@ static bool copy_input(struct weir_rewrite *rewrite, const struct weir_input *in
     if (!log)
         return false;
     struct weir_copy copy = {rewrite, input, log, .first_process = rewrite->processes};
+    weir_rewrite_note_losses(rewrite, log);
     weir_copy_job(&copy);
     bool is_copied = weir_copy_sections(&copy, error);
     rewrite->lacks_memory |= copy.name.failed || copy.texts.failed;
@@ -79,7 +69,9 @@ static bool gather(struct weir_rewrite *rewrite, const char *const *paths, size_
     for (size_t i = 0; i < count; i++)
         if (!survey(rewrite, paths[i], error))
             return false;
-    settle_trailer(rewrite);
+    rewrite->keeps_trailer &= rewrite->needs_trailer;
+    if (!rewrite->keeps_trailer)
+        weir_writer_omit_trailer(rewrite->writer);
     if (!weir_rewrite_place(rewrite, error))
         return false;
     for (size_t i = 0; i < rewrite->inputs.count; i++)

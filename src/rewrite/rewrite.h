@@ -51,7 +51,8 @@ struct weir_rewrite {
 
     WEIR_VECTOR(struct weir_input) inputs;
     struct weir_index contents; /* a hash of each */
-    size_t paths, trailers;
+    size_t paths;
+    bool needs_trailer; /* some input has what a Darshan log has no place for */
     bool keeps_trailer;
     struct weir_heat_axis axis;
     bool is_heat_uneven;
@@ -93,6 +94,8 @@ __attribute__((format(printf, 2, 3))) const char *weir_rewrite_text(struct weir_
 /* Tells the user, once. */
 void weir_rewrite_note(struct weir_rewrite *rewrite, const char *text);
 
+void weir_rewrite_note_losses(struct weir_rewrite *rewrite, const struct weir_log *log);
+
 /* Adds an input, unless it is a copy of an earlier one. */
 bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const struct weir_log *log,
                          struct weir_error *error);
@@ -103,8 +106,9 @@ bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error);
 void weir_copy_job(struct weir_copy *copy);
 void weir_rewrite_finish_job(struct weir_rewrite *rewrite);
 
-/* The id in the new log for one of the input's. The writer is given its name. */
-uint64_t weir_copy_name(struct weir_copy *copy, uint64_t id, enum weir_names_kind kind);
+/* The id in the new log for one of the input's. The writer is given its name. `module` is one
+ * that has records of that name. */
+uint64_t weir_copy_name(struct weir_copy *copy, uint64_t id, const struct weir_module *module);
 /* NULL for an id that weir_copy_name never gave. */
 struct weir_identity *weir_rewrite_identity(struct weir_rewrite *rewrite, uint64_t id);
 

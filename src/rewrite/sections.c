@@ -1,5 +1,4 @@
 /* Copies an input's sections, row by row. */
-#include "log/encoder.h"
 #include "log/reader.h"
 #include "rewrite/rewrite.h"
 
@@ -139,43 +138,11 @@ static bool release_shared(struct pass *pass, struct weir_error *error)
     return true;
 }
 
-static bool holds(const struct weir_record_layout *layout, int counter)
-{
-    for (const struct weir_record_field *field = layout->fields; field->size; field++)
-        if (field->counter == counter)
-            return true;
-    return false;
-}
-
-static void note_loss(struct weir_rewrite *rewrite, const char *name, const char *what)
-{
-    weir_rewrite_note(rewrite,
-                      weir_rewrite_text(rewrite,
-                                        "left out %s%s, which a plain Darshan log has no place for",
-                                        name, what));
-}
-
-static void note_losses(struct weir_rewrite *rewrite, const struct weir_section *section)
-{
-    const struct weir_module *module = section->module;
-    if (module->slot < 0 && !rewrite->keeps_trailer)
-        note_loss(rewrite, module->name, " records");
-    if (module->slot < 0 || !section->layout)
-        return;
-    const struct weir_record_layout *written = weir_layout_written(module);
-    if (section->layout->traits & ~written->traits & WEIR_TRAIT_THREADS)
-        note_loss(rewrite, module->name, " thread ids");
-    for (int i = 0; i < module->counter_count && section->layout != written; i++)
-        if (holds(section->layout, i) && !holds(written, i))
-            note_loss(rewrite, module->counters[i].name, "");
-}
-
 static bool copy_section(struct weir_copy *copy, const struct weir_section *section,
                          struct weir_error *error)
 {
     union weir_value values[WEIR_MOST_COUNTERS];
     struct pass pass = {copy, copy->rewrite, .record = {section->module, .values = values}};
-    note_losses(copy->rewrite, section);
     if (section->is_partial)
         weir_writer_mark_partial(copy->rewrite->writer, section->module);
     bool is_copied = weir_section_visit(section, WEIR_RECORDS, take_record, &pass, error) &&
@@ -190,13 +157,7 @@ bool weir_copy_sections(struct weir_copy *copy, struct weir_error *error)
 {
     const struct weir_section *section;
     for (size_t i = 0; (section = weir_log_section(copy->log, i)); i++) {
-        if (!section->module)
-            weir_rewrite_note(
-                copy->rewrite,
-                weir_rewrite_text(copy->rewrite,
-                                  "left out the module %s, which this release cannot read",
-                                  section->name));
-        else if (!copy_section(copy, section, error))
+        if (section->module && !copy_section(copy, section, error))
             return false;
     }
     return true;

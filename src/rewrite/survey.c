@@ -111,6 +111,7 @@ bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const s
         .has_no_end = log->end.tv_sec == 0,
         .lone_rank = WEIR_UNKNOWN,
     };
-    rewrite->trailers += log->trailer_state != WEIR_TRAILER_NONE;
+    rewrite->needs_trailer |= log->trailer_state != WEIR_TRAILER_NONE ||
+                              weir_log_find_section(log, weir_modules[WEIR_V2].name);
     return read_rows(&(struct survey){.rewrite = rewrite, .input = input}, log, error);
 }

@@ -9,11 +9,14 @@ static void renumber(int64_t *number, int64_t first)
         __builtin_add_overflow(*number, first, number);
 }
 
-static void move(struct weir_copy *copy, const struct weir_counter *counter,
+static void move(struct weir_copy *copy, const struct weir_module *module, int index,
                  union weir_value *value)
 {
+    const struct weir_counter *counter = &module->counters[index];
+    /* A communicator refers to another; every other id is a file's. */
+    const struct weir_module *target = module->id == WEIR_COMM ? module : &weir_modules[WEIR_POSIX];
     if (counter->unit == WEIR_UNIT_ID && value->integer)
-        value->integer = (int64_t)weir_copy_name(copy, (uint64_t)value->integer, WEIR_NAMES_PATH);
+        value->integer = (int64_t)weir_copy_name(copy, (uint64_t)value->integer, target);
     else if (counter->unit == WEIR_UNIT_TIMESTAMP && value->real > 0)
         value->real += copy->input->delay;
     else if (counter->sense == WEIR_SENSE_PROCESS)
@@ -31,6 +34,10 @@ static void move_ranks(const struct weir_copy *copy, struct weir_record *record)
             (counter->rule != WEIR_RULE_SPREAD || record->rank == WEIR_ALL_RANKS))
             renumber(&record->values[i].integer, copy->input->first_rank);
     }
+    if (record->module->id == WEIR_PEER) {
+        renumber(&record->values[PEER_FROM].integer, copy->input->first_rank);
+        renumber(&record->values[PEER_TO].integer, copy->input->first_rank);
+    }
     renumber(&record->rank, copy->input->first_rank);
 }
 
@@ -47,7 +54,7 @@ static void hide_texts(struct weir_copy *copy, struct weir_record *record)
         if (!is_private(&module->counters[i]))
             continue;
         const char *text = record->values[i].text;
-        if (module->slot < 0 && (*text == '/' || *text == '<'))
+        if (module->slot < 0 && (*text == '/' || weir_disguise_keeps(text) || *text == '<'))
             weir_disguise_path(copy->rewrite->disguise, text, 0, &copy->texts);
         else
             weir_disguise_text(copy->rewrite->disguise, text, &copy->texts);
@@ -77,12 +84,12 @@ void weir_copy_translate(struct weir_copy *copy, const struct weir_cursor *row,
                          struct weir_record *record)
 {
     const struct weir_module *module = record->module;
-    record->id = weir_copy_name(copy, weir_cursor_id(row), module->names);
+    record->id = weir_copy_name(copy, weir_cursor_id(row), module);
     record->rank = weir_cursor_rank(row);
     memcpy(record->values, weir_cursor_values(row),
            (size_t)module->counter_count * sizeof *record->values);
     for (int i = 0; i < module->counter_count; i++)
-        move(copy, &module->counters[i], &record->values[i]);
+        move(copy, module, i, &record->values[i]);
     move_ranks(copy, record);
     if (module->id == WEIR_PROCESS)
         move_process(copy, record->values);
