@@ -17,7 +17,9 @@ LOGS = sorted((REPO.parent / "shared" / "darshan-logs" / "logs").glob("*"))
 # These take seconds to dump twice, and have no kind of record that the others lack.
 SMALL_LOGS = [log.name for log in LOGS if log.stat().st_size < 200_000]
 JOB = re.compile(r"# (exe|uid|jobid|start_time|end_time|nprocs|run time|metadata|mount entry):")
-NO_PLACE = re.compile(r"# metadata: weir_(origin|leftover) |V2\t|.*\tLUSTRE_(OSTS|MDTS|STRIPE_OFFSET)\t")
+NO_PLACE = re.compile(
+    r"# metadata: weir_(origin|leftover) |V2\t|.*\tLUSTRE_(OSTS|MDTS|STRIPE_OFFSET)\t"
+)
 
 
 def content(log):

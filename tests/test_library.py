@@ -87,6 +87,7 @@ def test_the_reading_commands_need_only_the_public_library(prefix):
     sources += [f"base/{stem}.c" for stem in ("error", "index", "vector")]
     options = [
         "-D_GNU_SOURCE",
+        '-DWEIR_VERSION="any"',
         "-shared",
         "-fPIC",
         "-Wl,--no-undefined",

@@ -89,7 +89,7 @@ static bool read_sync_flag(struct weir_dump *dump, struct weir_error *error)
 }
 
 static bool print_section(struct weir_dump *dump, const struct weir_section *section, int chosen,
-                          struct weir_error *error)
+                          bool is_whole, struct weir_error *error)
 {
     bool is_text = dump->format == WEIR_DUMP_TEXT;
     char name[256];
@@ -102,7 +102,8 @@ static bool print_section(struct weir_dump *dump, const struct weir_section *sec
     if (weir_section_size(section) == 0)
         return true;
     if (!weir_section_module(section)) {
-        warn(dump, name, "is left out: this release of Weir cannot read it", false);
+        /* A dump that is bound to fail has one message, at its end. */
+        warn(dump, name, "is left out: this release of Weir cannot read it", !is_whole);
         return true;
     }
     if (is_text && strcmp(name, "MPI-IO") == 0 && weir_section_version(section) == 1)
@@ -134,7 +135,7 @@ static bool print_log(struct weir_dump *dump, const struct weir_dump_request *re
     if (dump->format == WEIR_DUMP_TEXT && is_trace && !dump->sections.count)
         weir_text_put_string(&dump->out, "\n# no DXT module data\n");
     for (size_t i = 0; i < dump->sections.count; i++)
-        if (!print_section(dump, dump->sections.items[i], request->chosen, error))
+        if (!print_section(dump, dump->sections.items[i], request->chosen, is_whole, error))
             return false;
     return is_whole || weir_fail(error, "%s", flaw.message);
 }
