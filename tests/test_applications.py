@@ -1,5 +1,6 @@
 """Real programs, whose files show how much they wrote."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,32 @@ def test_lammps_text_dump(tmp_path):
     for name in ("dump.melt", "log.lammps"):
         record = job.file("STDIO", name)
         assert (record.rank, record["BYTES_WRITTEN"]) == (0, Path(name).stat().st_size)
+
+
+def test_lammps_gives_the_same_results_and_its_messages_balance(tmp_path):
+    require(MELT.exists(), "lammps-examples")
+    command = [*OPEN_MPI.launch(2), tool("lmp"), "-in", MELT, "-log"]
+    run(*command, "plain")
+    job = profile(tmp_path, *command, "profiled")
+    steps = [
+        Path(name).read_text().partition("\nStep")[2].partition("Loop time")[0]
+        for name in ("plain", "profiled")
+    ]
+    assert steps[0].count("\n") > 5
+    assert steps[0] == steps[1]
+    pairwise = [each for each in job.module("MPI") if re.search("(?i)send|recv", each.name)]
+    between = sum(each["BYTES"] for each in job.module("PEER"))
+    assert between == sum(each["BYTES_SENT"] for each in pairwise) > 0
+    assert between == sum(each["BYTES_RECEIVED"] for each in pairwise)
+
+
+def test_hpcc_passes_its_own_checks(tmp_path):
+    # A value on each line: a matrix of order 500 in blocks of 50, on a grid of 2 by 2.
+    values = "- - - 8 1 500 1 50 0 1 2 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 - 0 0 0 0"
+    Path("hpccinf.txt").write_text(values.replace(" ", "\n") + "\n")
+    job = profile(tmp_path, *OPEN_MPI.launch(4), tool("hpcc"))
+    assert "\nSuccess=1\n" in Path("hpccoutf.txt").read_text()
+    assert {"MPI_Alltoall", "MPI_Testany", "MPI_Irecv"} <= {each.name for each in job.module("MPI")}
 
 
 def test_mpi4py_which_loads_its_mpi_late(tmp_path):
