@@ -17,7 +17,30 @@ enum weir_mpi_abi_id { WEIR_ABI_OPEN_MPI, WEIR_ABI_MPICH, WEIR_ABI_STANDARD, WEI
     ROW(REQUEST_NULL, "ompi_request_null",    0x2c000000, 0x180)  \
     ROW(NO_OP,        "ompi_mpi_op_no_op",    0x5800000e, 0x03d)
 
+#define WEIR_MPI_TYPE_NUMBERS(ROW)                \
+    ROW(ORDER_C,                  0,     56,  12) \
+    ROW(DISTRIBUTE_BLOCK,         0,    121,  17) \
+    ROW(DISTRIBUTE_CYCLIC,        1,    122,  18) \
+    ROW(DISTRIBUTE_DFLT_DARG,    -1, -49767,  19) \
+    ROW(COMBINER_NAMED,           0,      1, 101) \
+    ROW(COMBINER_DUP,             1,      2, 102) \
+    ROW(COMBINER_CONTIGUOUS,      2,      3, 103) \
+    ROW(COMBINER_VECTOR,          3,      4, 104) \
+    ROW(COMBINER_HVECTOR,         5,      6, 105) \
+    ROW(COMBINER_INDEXED,         6,      7, 106) \
+    ROW(COMBINER_HINDEXED,        8,      9, 107) \
+    ROW(COMBINER_INDEXED_BLOCK,   9,     10, 108) \
+    ROW(COMBINER_HINDEXED_BLOCK, 18,     19, 109) \
+    ROW(COMBINER_STRUCT,         11,     12, 110) \
+    ROW(COMBINER_SUBARRAY,       12,     13, 111) \
+    ROW(COMBINER_DARRAY,         13,     14, 112) \
+    ROW(COMBINER_F90_REAL,       14,     15, 113) \
+    ROW(COMBINER_F90_COMPLEX,    15,     16, 114) \
+    ROW(COMBINER_F90_INTEGER,    16,     17, 115) \
+    ROW(COMBINER_RESIZED,        17,     18, 116)
+
 #define WEIR_MPI_NUMBERS(ROW)          \
+    WEIR_MPI_TYPE_NUMBERS(ROW)         \
     ROW(STATUS_IGNORE,  0,  1,   0)    \
     ROW(IN_PLACE,       1, -1,   1)    \
     ROW(PROC_NULL,     -2, -1,  -3)    \

@@ -38,6 +38,10 @@ WEIR_INLINE struct weir_payload weir_payload_of(struct weir_thread *thread, stru
 
 void weir_type_count_use(struct weir_thread *thread, struct weir_payload payload);
 
+/* Notes a view that MPI has accepted. The guard must still be up. */
+void weir_type_count_view(struct weir_thread *thread, struct weir_name *file, weir_handle etype,
+                          weir_handle filetype);
+
 WEIR_INLINE void weir_payload_count(struct weir_thread *thread, struct weir_payload payload)
 {
     if (weir_unlikely(payload.type))

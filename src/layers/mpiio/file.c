@@ -52,6 +52,8 @@ static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir
         return NULL;
     if (result == 0 && event->comm)
         (void)weir_mpi_ask(Comm_size, event->comm, &event->ranks);
+    if (result == 0 && event->filetype && event->name)
+        weir_type_count_view(thread, event->name, event->etype, event->filetype);
     weir_guard_leave(thread, &event->call, work);
     if (!(thread = weir_thread_enter(event)))
         return NULL;

@@ -16,7 +16,8 @@ struct weir_open_file {
 struct weir_file {
     struct weir_call call;
     weir_handle file, comm, info;
-    weir_handle *place; /* of the file's handle, for open and close */
+    weir_handle etype, filetype; /* of a view */
+    weir_handle *place;          /* of the file's handle, for open and close */
     const char *path;
     int mode, ranks;
     struct weir_name *name;
