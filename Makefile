@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 300
 JOBS ?= $(shell nproc)
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+export TEST_MPIS ?= $(abspath $(BUILD))/mpis
 
 VENV := $(abspath $(BUILD))/venv
 TEST_OPTIONS := -DWEIR_WERROR=ON -DWEIR_TESTS=ON -DWEIR_PYTEST=$(VENV)/bin/pytest
@@ -31,6 +32,7 @@ demo:
 	@scripts/demo $(BUILD)
 
 test: test-packages lint
+	@scripts/get-mpis "$(TEST_MPIS)"
 	$(call build,$(BUILD)/sanitize,$(TEST_OPTIONS) -DWEIR_SANITIZE=ON)
 	@scripts/run-tests $(BUILD)/strict $(BUILD)/sanitize
 

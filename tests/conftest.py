@@ -7,13 +7,16 @@ import pytest
 
 pytest.register_assert_rewrite("support", "counters", "reading")
 
-from support import MPIS, build, profile  # noqa: E402 (must follow the registration)
+from support import ALL_MPIS, MPIS, build, profile  # noqa: E402 (must follow the registration)
 
 
 def pytest_configure():
     for name in [name for name in os.environ if name.startswith("WEIR_")]:
         del os.environ[name]
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", LC_ALL="C")
+    # conda-forge's wrappers would otherwise look for its own compilers.
+    os.environ.update({f"{mpi}_CC": "gcc" for mpi in ("MPICH", "OMPI", "OSHMEM")})
+    os.environ.update(MPICH_FC="gfortran", OMPI_FC="gfortran")
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
@@ -24,6 +27,11 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session", params=MPIS, ids=lambda mpi: mpi.name)
 def mpi(request):
+    return request.param
+
+
+@pytest.fixture(scope="session", params=ALL_MPIS, ids=lambda mpi: mpi.name)
+def any_mpi(request):
     return request.param
 
 

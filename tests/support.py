@@ -18,6 +18,8 @@ PROGRAMS = REPO / "tests" / "programs"
 BUILD = Path(os.environ.get("TEST_BUILD", REPO / "build")).resolve()
 WEIR = BUILD / "bin" / "weir"
 RUNTIME = BUILD / "lib" / "libweir.so"
+# Where scripts/get-mpis put the MPIs of packages/conda.txt.
+CONDA_MPIS = Path(os.environ.get("TEST_MPIS", REPO / "build" / "mpis")).resolve()
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 # Only a hang takes this many seconds.
@@ -76,26 +78,50 @@ def weir(*arguments, **options):
 @dataclass(frozen=True)
 class Mpi:
     name: str
+    abi: str  # as in abi_table.h
     launch_options: tuple[str, ...] = ()
+    folder: str = ""  # in CONDA_MPIS, unless it is Debian's
+
+    @property
+    def has_fortran(self):
+        return self.abi != "STANDARD"
 
     def tool(self, name):
-        return tool(f"{name}.{self.name}")
+        if not self.folder:
+            return tool(name if name.startswith("osh") else f"{name}.{self.name}")
+        suffix = "_abi" if self.abi == "STANDARD" and name == "mpicc" else ""
+        return tool(str(CONDA_MPIS / self.folder / "bin" / (name + suffix)))
+
+    def flags(self, source):
+        """What the compiler's wrapper leaves out."""
+        flags = [f"-Wl,-rpath,{CONDA_MPIS / self.folder / 'lib'}"] if self.folder else []
+        if self == MPICH_5 and source.suffix == ".F90":
+            # Its modules need a newer gfortran than Debian's, and MPICH 4's have the same ABI.
+            flags += ["-I" + run("pkg-config", "--variable=includedir", "mpich").stdout.strip()]
+        return flags
 
     def launch(self, ranks):
         return [self.tool("mpiexec"), *self.launch_options, "-n", ranks]
 
 
-MPICH = Mpi("mpich")
-OPEN_MPI = Mpi("openmpi", ("--oversubscribe", "--bind-to", "none"))
+CROWDED = ("--oversubscribe", "--bind-to", "none")
+MPICH = Mpi("mpich", "MPICH")
+OPEN_MPI = Mpi("openmpi", "OPEN_MPI", CROWDED)
+MPICH_5 = Mpi("mpich5", "MPICH", folder="mpich5")
+STANDARD_ABI = Mpi("standard", "STANDARD", folder="mpich5")
+OPEN_MPI_5 = Mpi("openmpi5", "OPEN_MPI", CROWDED, folder="ompi5")
+# The fixture `mpi` goes through the first list, and `any_mpi` through the second.
 MPIS = [MPICH, OPEN_MPI]
+ALL_MPIS = [*MPIS, MPICH_5, STANDARD_ABI, OPEN_MPI_5]
 
 
-def build(name, *flags, mpi=None):
+def build(name, *flags, mpi=None, shmem=False):
     """Compile a file of tests/programs, once for all tests, and return the executable."""
     source = PROGRAMS / name
     plain, wrapper = {".c": ("gcc", "mpicc"), ".F90": ("gfortran", "mpif90")}[source.suffix]
-    compiler = mpi.tool(wrapper) if mpi else tool(plain)
+    compiler = mpi.tool("oshcc" if shmem else wrapper) if mpi else tool(plain)
     command = [compiler, "-O1", "-pthread", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", *flags, source]
+    command += mpi.flags(source) if mpi else []
     if source.suffix == ".c":
         command += ["-Wall", "-Wextra", "-Werror"]
 
