@@ -63,8 +63,11 @@ static size_t stem_of(const char **name)
     static const char *const endings[] = {"_",  "_",     "_large", "_f08ts", "_f08",
                                           "_f", "_cptr", "_c",     "_x"};
     *name += strchr("pPoO", **name) != NULL;
-    if (strncasecmp(*name, "mpi_", strlen("mpi_")) != 0)
+    /* MPICH's mpi_f08 has PMPIR_ for PMPI_. */
+    if (strncasecmp(*name, "mpi_", strlen("mpi_")) != 0 &&
+        strncasecmp(*name, "mpir_", strlen("mpir_")) != 0)
         return 0;
+    *name = strchr(*name, '_');
     size_t length = strlen(*name);
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         size_t size = strlen(endings[i]);

@@ -4,6 +4,8 @@
 #include "layers/mpi/binding.h"
 #include "runtime/code.h"
 
+bool weir_guard_has_bindings;
+
 static bool is_mpi(uint32_t id)
 {
     return strncasecmp(weir_call_spelling(id), "MPI_", strlen("MPI_")) == 0;
@@ -15,7 +17,8 @@ static bool is_library(const struct weir_code *code, const char *name)
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (strncmp(name, parts[i], strlen(parts[i])) == 0)
             return true;
-    return weir_code_holds(code, weir_real(CALL_PMPI_Comm_rank));
+    return weir_code_holds(code, weir_real(CALL_PMPI_Comm_rank)) ||
+           weir_code_holds(code, is_library);
 }
 
 static void classify(struct weir_thread *thread, struct weir_site *site)
@@ -29,6 +32,8 @@ static void classify(struct weir_thread *thread, struct weir_site *site)
         site->kind = WEIR_SITE_RELAY;
     else if (entered == thread && !weir_site_open(thread, site))
         weir_thread_lose_call();
+    if (site->kind == WEIR_SITE_RELAY)
+        weir_guard_has_bindings = true;
     if (entered)
         weir_thread_leave(entered);
 }
@@ -49,7 +54,9 @@ static struct weir_site *follow(struct weir_thread *thread, struct weir_site *re
 {
     if (weir_likely(relay->relay)) {
         const void *caller = *(void *const *)((const char *)call + relay->relay);
-        struct weir_site *site = weir_site_known(thread, call->id, caller);
+        struct weir_site *site = *weir_site_place(thread, caller);
+        if (weir_unlikely(!site || site->caller != caller || site->id != call->id))
+            site = weir_site_known(thread, call->id, caller);
         if (weir_likely(site && site->kind == WEIR_SITE_PROGRAM))
             return site;
     }
@@ -60,18 +67,25 @@ static struct weir_site *follow(struct weir_thread *thread, struct weir_site *re
     return origin.is_helper ? NULL : weir_guard_site_at(thread, call->id, origin.caller);
 }
 
+/* The same call again, by its other name: PMPI_ after MPI_, or C after Fortran. */
+static bool is_passed_on(uint32_t outer, uint32_t id)
+{
+    return id != outer && weir_call_spelling(id) == weir_call_spelling(outer);
+}
+
 /* A call beneath another has its event lower on the stack; any other ends a guard that was jumped
  * out of. Beneath, only a callback of the program's counts: not a tool, which uses the PMPI_ names.
  */
 struct weir_site *weir_guard_find_site(struct weir_thread *thread, const struct weir_call *call)
 {
     bool nested = thread->mpi.call && (uintptr_t)call < thread->mpi_frame;
-    if (nested && (thread->outer.call || *weir_call_name(call->id) == 'P' ||
-                   weir_call_spelling(call->id) == weir_call_spelling(thread->mpi.call)))
+    if (nested && (thread->outer.call || is_passed_on(thread->mpi.call, call->id)))
         return NULL;
     struct weir_site *site = weir_guard_site_at(thread, call->id, call->caller);
-    if (site && site->kind == WEIR_SITE_RELAY && !nested)
+    if (site && site->kind == WEIR_SITE_RELAY)
         site = follow(thread, site, call);
+    else if (nested && strchr("Pp", *weir_call_name(call->id)))
+        return NULL;
     if (!site || site->kind != WEIR_SITE_PROGRAM)
         return NULL;
     thread->outer = nested ? thread->mpi : (struct weir_activity){0};

@@ -14,13 +14,18 @@ struct weir_site *weir_guard_site_at(struct weir_thread *thread, uint32_t id, co
 /* The program's site for a call that is nested, relayed or new; NULL if it is not the program's. */
 struct weir_site *weir_guard_find_site(struct weir_thread *thread, const struct weir_call *call);
 
-/* A library or a tool that serves a call uses the PMPI_ names, and lies lower on the stack. */
+/* Whether any call has come from a binding. */
+extern bool weir_guard_has_bindings;
+
+/* A library or a tool that serves a call uses the PMPI_ names, and lies lower on the stack. So does
+ * a callback that goes through a binding, which only its site can tell from them. */
 WEIR_INLINE bool weir_guard_is_beneath(const char *name)
 {
     if (*name != 'P' || weir_unlikely(weir_local.stamp != weir_life.stamp))
         return false;
     const struct weir_thread *thread = weir_local.thread;
-    return thread->mpi.call && (uintptr_t)__builtin_dwarf_cfa() <= thread->mpi_frame;
+    return thread->mpi.call && (uintptr_t)__builtin_dwarf_cfa() <= thread->mpi_frame &&
+           !weir_guard_has_bindings;
 }
 
 /* Returns the calling thread, having set the call's site, if the call is the program's own. */
