@@ -131,8 +131,17 @@ def parse_calls(line: Line, context: Context) -> list[Call]:
     ]
 
 
+def with_matches(call: Call, by_pattern: dict[str, dict[str, str]]) -> Call:
+    """Add the fields of the `when` rows that match the call's name."""
+    for pattern, fields in by_pattern.items():
+        if re.search(pattern, call.name):
+            call = replace(call, constants=call.constants | fields)
+    return call
+
+
 def read_table(path: Path) -> Table:
     table, context = Table(path.stem), Context()
+    by_pattern: dict[str, dict[str, str]] = {}
     for line in read_lines(path):
         keyword, subject, *options = line.text.split()
         if keyword == "include":
@@ -141,8 +150,10 @@ def read_table(path: Path) -> Table:
             context = Context(event=subject, event_options=parse_options(options))
         elif keyword == "on":
             context.hook, context.hook_options = subject, parse_options(options)
+        elif keyword == "when":
+            by_pattern[subject] = parse_options(options)
         else:
-            table.calls += parse_calls(line, context)
+            table.calls += [with_matches(call, by_pattern) for call in parse_calls(line, context)]
     return table
 
 

@@ -74,7 +74,9 @@ def body(call: Call, by_name: dict[str, Call]) -> list[str]:
     forward = f"real({argument_list(call, target)});"
     shortcut = f"real({', '.join(f'a{place}' for place in range(len(call.parameters)))})"
     begin = f"weir_{call.event}_begin(&event)" if call.begins else "true"
-    end = f"if (watched) weir_{call.hook}(&event, {'(intptr_t)result' if returns else 0});"
+    # Converting a floating-point result could raise an exception in the program.
+    outcome = "(intptr_t)result" if returns and "double" not in call.result else "0"
+    end = f"if (watched) weir_{call.hook}(&event, {outcome});"
     return [
         *variadic_lines(call),
         f"{target.result} (*real)({parameter_list(target)}) =",

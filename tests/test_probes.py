@@ -10,9 +10,13 @@ from support import BUILD, REPO, WEIR, require, run, shared
 pytestmark = pytest.mark.plain_build_only
 
 # Weir has no layer for these.
-OTHER_LAYERS = ("comm-", "shmem-", "hdf5", "h5py", "pnetcdf")
-# Open MPI 4 has no large-count calls, and Debian builds mpi4py for Open MPI alone.
-CANNOT_RUN = ("skip mpiio-large-count [openmpi]", "skip mpi4py-file-io [mpich]")
+OTHER_LAYERS = ("hdf5", "h5py", "pnetcdf")
+# Open MPI 4 has no large-count calls, MPICH has no OpenSHMEM, and Debian's mpi4py is Open MPI's.
+CANNOT_RUN = (
+    "skip mpiio-large-count [openmpi]",
+    "skip shmem-put-and-get [mpich]",
+    "skip mpi4py-file-io [mpich]",
+)
 
 PROBES = sorted(
     path.stem

@@ -18,7 +18,8 @@ struct weir_site {
     enum weir_site_kind kind;
     struct weir_cell *cell; /* of one in the program */
     union {
-        size_t relay; /* how far above the event that address lies, or 0 if it moves */
+        size_t relay;             /* how far above the event that address lies, or 0 if it moves */
+        struct weir_pe_page *pes; /* those around the PE of its latest OpenSHMEM call */
         /* What its latest call was given, which the next is likely to be given again. */
         struct {
             struct weir_comm *comm;

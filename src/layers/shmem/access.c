@@ -1,0 +1,60 @@
+/* Counts puts, gets and atomic operations at their origin, in the direction that the data moves. */
+#include "layers/shmem/shmem.h"
+#include "runtime/peers.h"
+#include "runtime/table.h"
+
+/* PEs come in small pages, so that a site that goes round its neighbours seldom searches, and
+ * memory still grows with the peers that are used. */
+enum { PAGE_PES = 16 };
+
+struct weir_pe_page {
+    unsigned number;
+    struct weir_name *names[PAGE_PES][2];
+};
+
+WEIR_INLINE void count_peer(struct weir_thread *thread, const struct weir_access *event,
+                            enum weir_direction direction, int64_t bytes)
+{
+    unsigned pe = (unsigned)event->pe, number = pe / PAGE_PES;
+    struct weir_pe_page *page = event->call.site->pes;
+    if (weir_unlikely(!page || page->number != number)) {
+        if (!(page = weir_handle_get(WEIR_HANDLE_SHMEM_PES, number, sizeof *page))) {
+            weir_thread_lose_call();
+            return;
+        }
+        page->number = number;
+        event->call.site->pes = page;
+    }
+    /* Threads that race here store the same values. */
+    struct weir_name **place = &page->names[pe % PAGE_PES][direction];
+    struct weir_name *name = __atomic_load_n(place, __ATOMIC_ACQUIRE);
+    if (weir_unlikely(!name)) {
+        int self = weir_process.image->rank;
+        name = direction == WEIR_WRITE ? weir_peer_name(thread, self, event->pe)
+                                       : weir_peer_name(thread, event->pe, self);
+        __atomic_store_n(place, name, __ATOMIC_RELEASE);
+    }
+    weir_peer_count(thread, name, bytes);
+}
+
+bool weir_access_begin(struct weir_access *event)
+{
+    return weir_guard_begin(&event->call);
+}
+
+void weir_shmem_accessed(struct weir_access *event, intptr_t result)
+{
+    (void)result;
+    struct weir_thread *thread = weir_guard_end(&event->call);
+    if (weir_unlikely(!thread))
+        return;
+    if (weir_likely(!weir_process.paused)) {
+        int64_t bytes = (int64_t)(event->count * event->width);
+        weir_site_count_bytes(event->call.site->cell, bytes * event->gives, bytes * event->takes);
+        if (event->gives)
+            count_peer(thread, event, WEIR_WRITE, bytes * event->gives);
+        if (event->takes)
+            count_peer(thread, event, WEIR_READ, bytes);
+    }
+    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+}

@@ -1,0 +1,5 @@
+/* Shows what a compiler links a program to. */
+int main(void)
+{
+    return 0;
+}
