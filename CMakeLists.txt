@@ -31,6 +31,7 @@ endif()
 
 include(cmake/generate.cmake)
 include(cmake/runtime.cmake)
+include(cmake/timers.cmake)
 include(cmake/tools.cmake)
 if(WEIR_FUZZ)
   include(cmake/fuzz.cmake)

@@ -7,10 +7,14 @@ set_target_properties(runtime PROPERTIES OUTPUT_NAME weir INSTALL_RPATH "" SKIP_
                                          LINK_DEPENDS ${GENERATED}/versions.map)
 
 # A sanitizer's own runtime cannot be preloaded beneath us, so undefined behaviour traps instead.
-if(WEIR_SANITIZE)
-  target_compile_options(runtime PRIVATE -fno-sanitize=address -fsanitize-undefined-trap-on-error)
-  set_target_properties(runtime PROPERTIES LINK_OPTIONS "")
-endif()
+function(weir_sanitize_by_traps target)
+  if(WEIR_SANITIZE)
+    target_compile_options(${target} PRIVATE -fno-sanitize=address
+                                             -fsanitize-undefined-trap-on-error)
+    set_target_properties(${target} PROPERTIES LINK_OPTIONS "")
+  endif()
+endfunction()
+weir_sanitize_by_traps(runtime)
 
 # Cancellation and C++ exceptions unwind through the wrappers. Binding everything at load keeps the
 # loader out of signal handlers.

@@ -71,7 +71,8 @@ def test_each_installed_header_compiles_alone(prefix):
 
 
 def test_exactly_the_public_functions_are_exported(prefix):
-    headers = "".join(path.read_text() for path in (prefix / "include/weir").glob("*.h"))
+    paths = (prefix / "include/weir").glob("*.h")
+    headers = "".join(path.read_text() for path in paths if path.name != "weir.h")
     declared = set(re.findall(r"^WEIR_API [^(;]*?(\w+)\(", headers, re.MULTILINE))
     symbols = run(tool("nm"), "-D", "--defined-only", prefix / "lib/libweirlog.so").stdout
     assert "weir_log_open" in declared

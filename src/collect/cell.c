@@ -208,6 +208,8 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
         .standard = flags & WEIR_NAME_STANDARD,
         .inherited = is_inherited(&record),
     };
+    if (share.module == WEIR_REGION)
+        weir_harvest_region(harvest, view, cell, &share, values);
     if (share.module == WEIR_SITE)
         weir_harvest_site(harvest, share, values);
     else

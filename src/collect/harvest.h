@@ -63,6 +63,7 @@ struct weir_share {
     bool for_mpi;
     bool standard;  /* a standard stream that leads to no file */
     bool inherited; /* written to and never opened, as redirected output is */
+    bool in_call;   /* of a region: its thread ended in a call */
 };
 
 /* One bin of one image's heat. */
@@ -134,6 +135,14 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
 /* Adds the shares that come of a site's cell. */
 void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,
                        union weir_value *values);
+
+/* An unfinished interval of a region gets its thread's work while the spool is at hand, and its
+ * length once it is known when the process ended. */
+void weir_harvest_region(const struct weir_harvest *harvest, const struct weir_view *view,
+                         const struct weir_cell *cell, struct weir_share *share,
+                         union weir_value *values);
+void weir_share_end_region(const struct weir_harvest *harvest, const struct weir_share *share,
+                           union weir_value *values);
 
 /* A copy that lasts as long as the harvest. Equal texts have one address. */
 const char *weir_harvest_text(struct weir_harvest *harvest, const char *text);

@@ -74,6 +74,8 @@ static void sum_rank(struct weir_harvest *harvest, struct run rank, bool detaile
         for (const struct weir_share *share = process.first; share != process.end; share++) {
             union weir_value values[WEIR_MOST_COUNTERS];
             weir_share_values(harvest, share, values);
+            if (share->module == WEIR_REGION)
+                weir_share_end_region(harvest, share, values);
             add(&threads, &(struct weir_record){&weir_modules[share->module], share->id,
                                                 share->rank, values});
         }

@@ -1,6 +1,7 @@
 /* Counts the MPI_File calls that move no data. */
 #include "layers/mpiio/file.h"
 
+#include "layers/mpiio/hints.h"
 #include "runtime/paths.h"
 #include "runtime/table.h"
 
@@ -54,6 +55,8 @@ static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir
         (void)weir_mpi_ask(Comm_size, event->comm, &event->ranks);
     if (result == 0 && event->filetype && event->name)
         weir_type_count_view(thread, event->name, event->etype, event->filetype);
+    if (result == 0 && event->takes_hints)
+        weir_hints_note(event);
     weir_guard_leave(thread, &event->call, work);
     if (!(thread = weir_thread_enter(event)))
         return NULL;

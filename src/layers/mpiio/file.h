@@ -20,6 +20,7 @@ struct weir_file {
     weir_handle *place;          /* of the file's handle, for open and close */
     const char *path;
     int mode, ranks;
+    bool takes_hints;
     struct weir_name *name;
 };
 
