@@ -30,9 +30,9 @@ def frame(raw):
     return b"\x28\xb5\x2f\xfd\x00\x38" + b"".join(blocks)
 
 
-def with_trailer(tables, spare=b"", version=1):
+def with_trailer(tables, spare=b"", version=1, ranks=4):
     """A log with tables of (name, columns, rows, each column's bytes). `spare` ends each entry."""
-    darshan = Log(release="3.5.0\nweir_trailer=1").build()
+    darshan = Log(release="3.5.0\nweir_trailer=1", ranks=ranks).build()
     body = index = b""
     for name, columns, rows, values in tables:
         raw = b"".join(map(part, values))
