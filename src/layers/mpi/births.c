@@ -18,14 +18,8 @@ static void note_birth(struct weir_thread *thread, struct weir_comm_birth *event
     struct weir_comm *parent =
         event->parent ? weir_comm_of(thread, event->call.site, event->parent, WEIR_HANDLE_MPI_COMM)
                       : NULL;
-    weir_comm_forget(made, kind);
-    struct weir_comm *comm = weir_handle_get(kind, made, sizeof *comm);
-    if (!comm)
-        return;
-    comm->origin = event->call.id;
-    comm->parent = parent ? parent->name : NULL;
-    if (!event->deferred)
-        weir_comm_find(thread, made, kind);
+    weir_comm_renew(thread, made, kind, event->deferred ? weir_mpi_clean(event->parent) : made,
+                    event->call.id, parent ? parent->name : NULL);
 }
 
 static void end_birth(struct weir_comm_birth *event, intptr_t result, enum weir_handle_kind kind)
@@ -62,32 +56,38 @@ void weir_mpi_comm_named(struct weir_comm_birth *event, intptr_t result)
     weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
 }
 
-static void forget(const struct weir_freeing *event)
-{
-    if (event->kind == WEIR_HANDLE_MPI_TYPE)
-        weir_type_forget(event->handle);
-    else
-        weir_comm_forget(event->handle, event->kind);
-}
-
-/* Whoever frees it, a handle is forgotten first, or another thread might be given it again. */
+/* A type is forgotten first, or another thread might be given its handle again. A communicator is
+ * still itself in its attributes' callbacks, and after a call that fails, so it is forgotten last;
+ * but if it is not the program that frees it, this is the only chance. */
 bool weir_freeing_begin(struct weir_freeing *event)
 {
     if (event->freed && weir_thread_self() && weir_mpi_is_known()) {
         event->handle = weir_mpi_handle_at(event->freed, 0);
-        forget(event);
+        if (event->kind == WEIR_HANDLE_MPI_TYPE)
+            weir_type_forget(event->handle);
+        else if ((event->comm = weir_handle_find(event->kind, event->handle)))
+            event->generation = event->comm->generation;
     }
-    return weir_guard_begin(&event->call);
+    bool is_counted = weir_guard_begin(&event->call);
+    if (!is_counted && event->comm)
+        weir_comm_forget(event->comm, event->generation);
+    return is_counted;
 }
 
-/* A callback may have used the handle while it was being freed. */
 void weir_mpi_freed(struct weir_freeing *event, intptr_t result)
 {
-    (void)result;
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (!thread)
         return;
-    if (thread->called_back > event->call.start)
-        forget(event);
+    /* A callback may have used the handle while it was being freed. */
+    bool was_used = thread->called_back > event->call.start;
+    if (event->kind == WEIR_HANDLE_MPI_TYPE) {
+        if (was_used)
+            weir_type_forget(event->handle);
+    } else if (result == 0 &&
+               (event->comm ||
+                (was_used && (event->comm = weir_handle_find(event->kind, event->handle))))) {
+        weir_comm_forget(event->comm, event->generation);
+    }
     weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
 }

@@ -18,6 +18,8 @@ struct weir_freeing {
     weir_handle *freed;
     enum weir_handle_kind kind;
     weir_handle handle;
+    struct weir_comm *comm;
+    uint32_t generation;
 };
 
 bool weir_comm_birth_begin(struct weir_comm_birth *event);

@@ -55,7 +55,9 @@ static struct weir_name *claim_name(struct weir_comm *comm, uint64_t hash)
     return weir_name_label(text, WEIR_NEED_FILES);
 }
 
-static void describe(struct weir_thread *thread, struct weir_comm *comm, weir_handle handle)
+/* All questions are about `handle`, since `own` may not be ready for use. */
+static void describe(struct weir_thread *thread, struct weir_comm *comm, weir_handle own,
+                     weir_handle handle)
 {
     int is_inter = 0;
     (void)(weir_mpi_ask(Comm_test_inter, handle, &is_inter) &&
@@ -66,9 +68,9 @@ static void describe(struct weir_thread *thread, struct weir_comm *comm, weir_ha
         comm->peers = comm->size;
     uint64_t near = hash_group(comm, handle, false),
              far = is_inter ? hash_group(comm, handle, true) : 0;
-    const char *given = weir_mpi_is(handle, WEIR_MPI_COMM_WORLD)  ? "MPI_COMM_WORLD"
-                        : weir_mpi_is(handle, WEIR_MPI_COMM_SELF) ? "MPI_COMM_SELF"
-                                                                  : NULL;
+    const char *given = weir_mpi_is(own, WEIR_MPI_COMM_WORLD)  ? "MPI_COMM_WORLD"
+                        : weir_mpi_is(own, WEIR_MPI_COMM_SELF) ? "MPI_COMM_SELF"
+                                                               : NULL;
     comm->name = given ? weir_name_label(given, WEIR_NEED_TOTALS) : claim_name(comm, near + far);
     struct weir_cell *cell = weir_comm_cell(thread, comm->name);
     if (!cell) {
@@ -89,36 +91,79 @@ static void describe(struct weir_thread *thread, struct weir_comm *comm, weir_ha
 }
 
 /* Describing takes the first thread a moment, for which any other waits. */
-struct weir_comm *weir_comm_find(struct weir_thread *thread, weir_handle handle,
-                                 enum weir_handle_kind kind)
+static void hold(struct weir_comm *comm)
 {
-    struct weir_comm *comm = weir_handle_get(kind, handle, sizeof *comm);
-    if (!comm) {
-        weir_thread_lose_call();
-        return NULL;
-    }
-    if (__atomic_load_n(&comm->handle, __ATOMIC_ACQUIRE) == handle)
-        return comm;
     while (__atomic_test_and_set(&comm->is_busy, __ATOMIC_ACQUIRE))
         weir_lock_pause();
-    comm->is_window = kind == WEIR_HANDLE_MPI_WINDOW;
-    if (comm->is_window)
-        comm->name = comm->parent;
-    else if (comm->handle != handle)
-        describe(thread, comm, handle);
-    __atomic_store_n(&comm->handle, handle, __ATOMIC_RELEASE);
+}
+
+static void let_go(struct weir_comm *comm)
+{
     __atomic_clear(&comm->is_busy, __ATOMIC_RELEASE);
+}
+
+static struct weir_comm *state_of(weir_handle handle, enum weir_handle_kind kind)
+{
+    struct weir_comm *comm = weir_handle_get(kind, handle, sizeof *comm);
+    if (!comm)
+        weir_thread_lose_call();
     return comm;
 }
 
-void weir_comm_forget(weir_handle handle, enum weir_handle_kind kind)
+static void begin_life(struct weir_thread *thread, struct weir_comm *comm, weir_handle handle,
+                       enum weir_handle_kind kind, weir_handle model)
 {
-    struct weir_comm *comm = weir_handle_find(kind, handle);
-    if (!comm)
-        return;
+    comm->is_window = kind == WEIR_HANDLE_MPI_WINDOW;
+    if (comm->is_window)
+        comm->name = comm->parent;
+    else
+        describe(thread, comm, handle, model);
+    __atomic_store_n(&comm->handle, handle, __ATOMIC_RELEASE);
+}
+
+static void end_life(struct weir_comm *comm)
+{
     if (comm->taken)
         __atomic_clear(comm->taken, __ATOMIC_RELAXED);
-    *comm = (struct weir_comm){.generation = comm->generation + 1, .neighbours = comm->neighbours};
+    comm->handle = comm->origin = 0;
+    comm->name = comm->parent = NULL;
+    comm->taken = NULL;
+    comm->generation++;
+}
+
+struct weir_comm *weir_comm_find(struct weir_thread *thread, weir_handle handle,
+                                 enum weir_handle_kind kind)
+{
+    struct weir_comm *comm = state_of(handle, kind);
+    if (!comm || __atomic_load_n(&comm->handle, __ATOMIC_ACQUIRE) == handle)
+        return comm;
+    hold(comm);
+    if (comm->handle != handle)
+        begin_life(thread, comm, handle, kind, handle);
+    let_go(comm);
+    return comm;
+}
+
+void weir_comm_renew(struct weir_thread *thread, weir_handle handle, enum weir_handle_kind kind,
+                     weir_handle model, uint32_t origin, struct weir_name *parent)
+{
+    struct weir_comm *comm = state_of(handle, kind);
+    if (!comm)
+        return;
+    hold(comm);
+    end_life(comm);
+    comm->origin = origin;
+    comm->parent = parent;
+    begin_life(thread, comm, handle, kind, model);
+    let_go(comm);
+}
+
+void weir_comm_forget(struct weir_comm *comm, uint32_t generation)
+{
+    hold(comm);
+    if (comm->generation == generation)
+        end_life(comm);
+    let_go(comm);
 }
 
 /* Each thread has its own, so that none is seen half made. */

@@ -35,7 +35,12 @@ struct weir_comm *weir_comm_find(struct weir_thread *thread, weir_handle handle,
 struct weir_peer *weir_peer_find(struct weir_thread *thread, const struct weir_comm *comm, int rank,
                                  enum weir_direction direction);
 
-void weir_comm_forget(weir_handle handle, enum weir_handle_kind kind);
+/* Begins a handle's new life. `model` is that handle, or one with the same groups. */
+void weir_comm_renew(struct weir_thread *thread, weir_handle handle, enum weir_handle_kind kind,
+                     weir_handle model, uint32_t origin, struct weir_name *parent);
+
+/* Ends that life, unless another thread has been given the handle since. */
+void weir_comm_forget(struct weir_comm *comm, uint32_t generation);
 
 WEIR_INLINE struct weir_comm *weir_comm_of(struct weir_thread *thread, struct weir_site *site,
                                            weir_handle handle, enum weir_handle_kind kind)

@@ -9,7 +9,6 @@ struct weir_watch_list {
     struct watch {
         weir_handle handle;
         struct weir_request *request;
-        uint32_t generation;
         struct weir_pending pending;
     } items[];
 };
@@ -32,21 +31,31 @@ WEIR_INLINE struct weir_watch_list *list_for(struct weir_thread *thread, int cou
     return *list = larger;
 }
 
+/* Another thread may be given the handle the moment its request ends, before the call returns. So
+ * what is pending is taken from the request beforehand, and given back if it has not ended. */
 WEIR_INLINE bool watch_one(struct watch *watch, weir_handle handle)
 {
+    watch->pending.site = NULL;
     if (weir_unlikely(watch->handle != handle || !watch->request)) {
         watch->handle = handle;
-        watch->pending.site = NULL;
         watch->request = weir_request_find(handle);
         if (!watch->request)
             return false;
     }
-    const struct weir_request *request = watch->request;
-    if (watch->generation != request->generation || watch->pending.site != request->pending.site) {
-        watch->generation = request->generation;
-        watch->pending = request->pending;
+    if (!watch->request->pending.site)
+        return false;
+    watch->pending = watch->request->pending;
+    watch->request->pending.site = NULL;
+    return true;
+}
+
+WEIR_INLINE void give_back(const struct weir_completion *event)
+{
+    for (int i = 0; i < event->count; i++) {
+        const struct watch *watch = &event->watched->items[i];
+        if (watch->pending.site)
+            watch->request->pending.site = watch->pending.site;
     }
-    return watch->pending.site;
 }
 
 bool weir_completion_begin(struct weir_completion *event)
@@ -59,6 +68,9 @@ bool weir_completion_begin(struct weir_completion *event)
     bool any = false;
     for (int i = 0; list && i < event->count; i++)
         any |= watch_one(&list->items[i], weir_mpi_handle_at(event->requests, i));
+    /* The handle's next use may be by a function that Weir does not know. */
+    if (weir_unlikely(event->frees) && list && list->items->request)
+        list->items->request->maker = NULL;
     if (any) {
         event->watched = list;
         if (weir_mpi_points_to(event->statuses, WEIR_MPI_STATUS_IGNORE) && !event->frees)
@@ -86,8 +98,7 @@ WEIR_INLINE bool finish(struct weir_thread *thread, const struct weir_completion
         return false;
     if (weir_likely(!error) && (status || watch->pending.is_io))
         weir_pending_finish(thread, &watch->pending, status);
-    if (watch->request->generation == watch->generation)
-        watch->request->pending.site = NULL;
+    watch->pending.site = NULL;
     return watch->pending.is_io;
 }
 
@@ -115,5 +126,7 @@ void weir_mpi_completion(struct weir_completion *event, intptr_t result)
     if (weir_unlikely(!thread))
         return;
     bool is_io = event->watched && finish_ended(thread, event, result);
+    if (event->watched)
+        give_back(event);
     weir_guard_leave(thread, &event->call, is_io ? WEIR_WORK_DATA : WEIR_WORK_MESSAGES);
 }

@@ -49,8 +49,12 @@ WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
         struct weir_traffic traffic = traffic_of(thread, event, does & SENDS);
         struct weir_payload room = does & RECEIVES ? room_of(thread, event) : traffic.in;
         if (does & LATER && has_source(event)) {
-            weir_request_expect(event->request, event->call.site, room, event->persistent);
+            /* MPICH leaves the status of an exchange as an earlier request had it. */
+            bool is_untold = does & SENDS && weir_mpi.count_form != WEIR_COUNT_LAST;
+            weir_request_expect(event->request, event->call.site, room, event->persistent,
+                                is_untold);
         } else if (does & RECEIVES && !(does & LATER)) {
+            traffic.is_receipt = has_source(event);
             traffic.in = (struct weir_payload){weir_mpi_bytes_received(event->status, room.bytes),
                                                room.type};
         }

@@ -12,13 +12,13 @@ struct weir_pending {
     struct weir_name *file; /* that it reads */
     uint64_t start, end;    /* of that call, for a read */
     bool is_io;
+    bool is_untold; /* its status will not be filled in */
 };
 
 /* What is attached to a request's handle. */
 struct weir_request {
     weir_handle handle;
     struct weir_pending pending;
-    uint32_t generation; /* a handle is free for another thread to reuse the moment it ends */
     /* For a persistent one: */
     struct weir_site *maker;
     bool receives; /* `each.in` is the most that it can get */
@@ -37,14 +37,13 @@ WEIR_INLINE struct weir_request *weir_request_renew(struct weir_site *site, cons
     if (weir_unlikely(!request || request->handle != handle) &&
         !(request = site->request = weir_request_find(handle)))
         return NULL;
-    request->generation++;
     request->maker = request->pending.site = NULL;
     return request;
 }
 
 /* Notes a receive. */
 WEIR_INLINE void weir_request_expect(const void *place, struct weir_site *site,
-                                     struct weir_payload room, bool persistent)
+                                     struct weir_payload room, bool persistent, bool is_untold)
 {
     struct weir_request *request = weir_request_renew(site, place);
     if (weir_unlikely(!request))
@@ -54,7 +53,8 @@ WEIR_INLINE void weir_request_expect(const void *place, struct weir_site *site,
         request->receives = true;
         request->each.in = room;
     } else if (weir_likely(!weir_process.paused)) {
-        request->pending = (struct weir_pending){.site = site, .room = room};
+        request->pending =
+            (struct weir_pending){.site = site, .room = room, .is_untold = is_untold};
     }
 }
 
@@ -75,12 +75,26 @@ WEIR_INLINE struct weir_cell *weir_request_cell(struct weir_thread *thread,
 
 void weir_mpiio_count_read(const struct weir_pending *read, int64_t bytes);
 
+/* A cancelled request's status may keep the count of an earlier one. */
+WEIR_INLINE bool weir_status_is_cancelled(const void *status)
+{
+    int words[4], flag = 0;
+    if (weir_mpi.count_form == WEIR_COUNT_HIDDEN)
+        return weir_mpi_ask(Test_cancelled, status, &flag) && flag;
+    memcpy(words, status, sizeof words);
+    return weir_mpi.count_form == WEIR_COUNT_SPLIT ? words[1] & 1 : words[3];
+}
+
 /* Counts what has arrived. With no status, all that there was room for. */
 WEIR_INLINE void weir_pending_finish(struct weir_thread *thread, const struct weir_pending *pending,
                                      const void *status)
 {
     struct weir_payload got = pending->room;
     if (weir_unlikely(pending->is_io && !pending->file))
+        return;
+    if (weir_unlikely(pending->is_untold))
+        status = NULL;
+    if (status && !pending->is_io && weir_unlikely(weir_status_is_cancelled(status)))
         return;
     got.bytes = status ? weir_mpi_bytes_received(status, got.bytes) : got.bytes;
     if (weir_unlikely(pending->file)) {

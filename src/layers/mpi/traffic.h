@@ -9,6 +9,7 @@ struct weir_traffic {
     struct weir_payload out, in;
     struct weir_name *comm, *peer; /* NULL if there is none */
     bool is_message, is_collective;
+    bool is_receipt; /* of a message, which may be empty */
 };
 
 /* Counts all but the time. `site` is the cell of the call that it belongs to. */
@@ -17,7 +18,7 @@ WEIR_INLINE struct weir_cell *weir_traffic_count(struct weir_thread *thread, str
 {
     if (weir_unlikely(weir_process.paused))
         return NULL;
-    if (traffic->is_message || traffic->out.bytes || traffic->in.bytes)
+    if (traffic->is_message || traffic->is_receipt || traffic->out.bytes || traffic->in.bytes)
         weir_site_count_bytes(site, traffic->out.bytes, traffic->in.bytes);
     weir_payload_count(thread, traffic->out);
     weir_payload_count(thread, traffic->in);
