@@ -27,6 +27,7 @@ class Call:
     constants: dict[str, str]
     via: str
     spelling: str  # the name that it is counted under, if not its own
+    family: str  # of libraries, where a process may hold several copies
     unless: str  # a function of its name that says to forward the call and do no more
     absent: str  # the result where no library defines the function, if not -1 with ENOSYS
     version: str = ""  # SYMBOL_VERSION, or @SYMBOL_VERSION for the default one
@@ -119,6 +120,7 @@ def parse_calls(line: Line, context: Context) -> list[Call]:
         hook=context.hook,
         via=options.pop("via", ""),
         spelling=options.pop("as", ""),
+        family=options.pop("family", ""),
         unless=options.pop("unless", ""),
         absent=options.pop("absent", ""),
         constants={key: value for key, value in options.items() if key not in roles},

@@ -49,6 +49,8 @@ def argument_list(call: Call, target: Call) -> str:
 
 def real_function(call: Call, target: Call, by_name: dict[str, Call]) -> str:
     """A program that probes for a large-count function finds Weir's, even if its MPI has none."""
+    if call.family:
+        return f"weir_instance_real(instance, CALL_{call.symbol})"
     classic = by_name.get(call.name.removesuffix("_c"), call)
     counts = [
         f"a{place}"
@@ -62,6 +64,8 @@ def real_function(call: Call, target: Call, by_name: dict[str, Call]) -> str:
 
 def event_fields(call: Call) -> str:
     fields = {"call.id": f"CALL_{call.symbol}"} | call.constants
+    if call.family:
+        fields["instance"] = "instance"
     for place, parameter in enumerate(call.parameters):
         if parameter.role != "_":
             fields[parameter.role] = f"a{place}"
@@ -73,12 +77,14 @@ def body(call: Call, by_name: dict[str, Call]) -> list[str]:
     returns = call.result != "void"
     forward = f"real({argument_list(call, target)});"
     shortcut = f"real({', '.join(f'a{place}' for place in range(len(call.parameters)))})"
+    instance = f"weir_instance_of(WEIR_FAMILY_{call.family}, __builtin_return_address(0))"
     begin = f"weir_{call.event}_begin(&event)" if call.begins else "true"
     # Converting a floating-point result could raise an exception in the program.
     outcome = "(intptr_t)result" if returns and "double" not in call.result else "0"
     end = f"if (watched) weir_{call.hook}(&event, {outcome});"
     return [
         *variadic_lines(call),
+        *[f"struct weir_instance *instance = {instance};"] * bool(call.family),
         f"{target.result} (*real)({parameter_list(target)}) =",
         f"    {real_function(call, target, by_name)};",
         *[f"if ((void *)real == weir_real_missing) return {call.absent};"] * bool(call.absent),

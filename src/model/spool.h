@@ -248,6 +248,9 @@ struct weir_activity {
     uint64_t since;
 };
 
+/* The layers that can enclose another's calls, uppermost first. */
+enum weir_level { WEIR_LEVEL_NETCDF, WEIR_LEVEL_LIBRARY, WEIR_LEVEL_MPIIO, WEIR_LEVELS };
+
 enum weir_work { WEIR_WORK_DATA, WEIR_WORK_META, WEIR_WORK_MESSAGES, WEIR_WORKS };
 
 enum { WEIR_DESCRIPTORS_PER_PAGE = 32, WEIR_DIRECT_PAGES = 64, WEIR_RECENT_SITES = 128 };
@@ -262,6 +265,13 @@ struct weir_thread {
     uint64_t now; /* the end of its latest timed call */
     uint64_t work_time[WEIR_WORKS];
     struct weir_activity system, mpi;
+    union {
+        uint16_t library_calls[WEIR_LEVEL_MPIIO]; /* that it is in, or 0 */
+        uint32_t in_library;
+    };
+    /* The cells that take what happens beneath the calls that it is in. */
+    struct weir_cell *links[WEIR_LEVELS], *recent_links[WEIR_LEVELS];
+    uintptr_t library_frames[WEIR_LEVEL_MPIIO];
     uintptr_t mpi_frame;
     int32_t tid;   /* 0 for a stand-in */
     bool borrowed; /* it serves a vfork child, whose descriptors are not ours */

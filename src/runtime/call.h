@@ -62,12 +62,17 @@ WEIR_INLINE struct weir_thread *weir_call_end(struct weir_call *call)
     return thread;
 }
 
-/* Adds to the time that the thread spent on some work, unless an enclosing MPI call answers for it.
+WEIR_INLINE bool weir_call_is_enclosed(const struct weir_thread *thread)
+{
+    return thread->mpi.call | thread->in_library;
+}
+
+/* Adds to the time that the thread spent on some work, unless an enclosing call answers for it.
  */
 WEIR_INLINE void weir_call_occupy(struct weir_thread *thread, const struct weir_call *call,
                                   enum weir_work work)
 {
-    if (weir_unlikely(thread->mpi.call))
+    if (weir_unlikely(weir_call_is_enclosed(thread)))
         return;
     thread->work_time[work] += weir_call_duration(call);
     weir_overlap_add(call->start, call->end, work != WEIR_WORK_MESSAGES);

@@ -38,19 +38,23 @@ static struct tables tables_of(const struct link_map *object)
     return tables;
 }
 
-static bool has_version(const struct tables *tables, uint32_t index, const char *wanted)
+static const char *version_of(const struct tables *tables, uint32_t index)
 {
-    Elf64_Half version = tables->versions ? tables->versions[index] : VER_NDX_GLOBAL;
-    if (!wanted || version <= VER_NDX_GLOBAL)
-        return !(version & VERSION_HIDDEN);
-    for (const Elf64_Verdef *definition = tables->definitions; definition;) {
+    Elf64_Half version = tables->versions ? tables->versions[index] & ~VERSION_HIDDEN : 0;
+    for (const Elf64_Verdef *definition = tables->definitions; definition && version > VER_NDX_GLOBAL;) {
         const Elf64_Verdaux *label = (const void *)((const char *)definition + definition->vd_aux);
-        if (definition->vd_ndx == (version & ~VERSION_HIDDEN))
-            return strcmp(tables->strings + label->vda_name, wanted) == 0;
+        if (definition->vd_ndx == version)
+            return tables->strings + label->vda_name;
         const void *next = (const char *)definition + definition->vd_next;
         definition = definition->vd_next ? next : NULL;
     }
-    return false;
+    return NULL;
+}
+
+static bool has_version(const struct tables *tables, uint32_t index, const char *wanted)
+{
+    const char *version = wanted ? version_of(tables, index) : NULL;
+    return version ? strcmp(version, wanted) == 0 : !(tables->versions && tables->versions[index] & VERSION_HIDDEN);
 }
 
 static bool matches(const struct tables *tables, uint32_t index, const char *name,
@@ -88,12 +92,24 @@ static uint32_t search_all(const struct tables *tables, const char *name, const 
     return 0;
 }
 
+static uint32_t index_of(const struct tables *tables, const char *name, const char *version)
+{
+    if (!tables->symbols || !tables->strings)
+        return 0;
+    return (tables->gnu_hash ? search_gnu : search_all)(tables, name, version);
+}
+
+const char *weir_elf_version(const struct link_map *object, const char *name)
+{
+    struct tables tables = tables_of(object);
+    uint32_t index = index_of(&tables, name, NULL);
+    return index ? version_of(&tables, index) : NULL;
+}
+
 void *weir_elf_find(const struct link_map *object, const char *name, const char *version)
 {
     struct tables tables = tables_of(object);
-    if (!tables.symbols || !tables.strings)
-        return NULL;
-    uint32_t index = (tables.gnu_hash ? search_gnu : search_all)(&tables, name, version);
+    uint32_t index = index_of(&tables, name, version);
     if (!index)
         return NULL;
     void *address = (void *)(object->l_addr + tables.symbols[index].st_value);

@@ -92,6 +92,16 @@ void *weir_symbol_first(const char *name)
     return find((struct search){.name = name, .object = _r_debug.r_map});
 }
 
+const struct link_map *weir_object_holding(const void *address)
+{
+    int (*describe)(const void *, Dl_info *, void **, int) = weir_symbol_next("dladdr1", NULL);
+    Dl_info info;
+    void *object = NULL;
+    if (describe && describe(address, &info, &object, RTLD_DL_LINKMAP))
+        pin(object);
+    return object;
+}
+
 long weir_real_missing(void)
 {
     errno = ENOSYS;

@@ -4,6 +4,8 @@
 #include "calls.h"
 #include "runtime/process.h"
 
+#include <link.h>
+
 #define WEIR_EXPORT __attribute__((visibility("default")))
 
 #pragma GCC visibility push(hidden)
@@ -25,6 +27,9 @@ void *weir_real_wide(enum weir_call_id id, enum weir_call_id classic, int64_t co
 
 /* The first definition after Weir's own, in any loaded object, or NULL. `version` may be NULL. */
 void *weir_symbol_next(const char *name, const char *version);
+
+/* The loaded object that an address lies in, which from now on stays loaded; or NULL. */
+const struct link_map *weir_object_holding(const void *address);
 
 /* The first definition of all: for data, the copy that the program may have been given. */
 void *weir_symbol_first(const char *name);

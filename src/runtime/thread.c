@@ -55,6 +55,9 @@ static struct weir_thread *take_over(int32_t tid)
             __sync_bool_compare_and_swap(&thread->tid, holder, tid)) {
             thread->busy = 0;
             thread->system.call = thread->mpi.call = thread->outer.call = 0;
+            thread->in_library = 0;
+            memset(thread->links, 0, sizeof thread->links);
+            memset(thread->library_frames, 0, sizeof thread->library_frames);
             return thread;
         }
     }

@@ -67,6 +67,7 @@ WEIR_INLINE struct weir_thread *weir_guard_end(struct weir_call *call)
     if (weir_unlikely(!thread || call->start < weir_process.started))
         return NULL;
     thread->now = call->end;
+    thread->links[WEIR_LEVEL_MPIIO] = NULL;
     if (weir_likely(!weir_process.paused))
         weir_site_count_call(call->site->cell, call);
     return thread;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "layers/mpi/requests.h"
+#include "runtime/beneath.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -55,7 +56,9 @@ WEIR_INLINE bool weir_file_access_begin(struct weir_file_access *event)
     event->open = site->file;
     if (event->direction == WEIR_READ && weir_mpi_points_to(event->status, WEIR_MPI_STATUS_IGNORE))
         event->status = thread->statuses[thread->outer.call != 0];
-    weir_guard_start(thread, &event->call, event->open ? event->open->name : NULL);
+    struct weir_name *name = event->open ? event->open->name : NULL;
+    weir_beneath_link(thread, WEIR_LEVEL_MPIIO, name);
+    weir_guard_start(thread, &event->call, name);
     return true;
 }
 
