@@ -140,7 +140,8 @@ static bool grow(const struct weir_chunk *full, size_t block_size, enum weir_nee
         size_t ample = least(usual, ceiling - spool.size);
         grown = (ample > needed && add_chunk(ample) == 0) || add_chunk(needed) == 0;
     }
-    *refusals = !grown;
+    /* That a large block is refused says nothing of the next small one. */
+    *refusals = !grown && needed == GRAIN;
     weir_lock_release(&spool.growing);
     return grown;
 }

@@ -36,9 +36,9 @@ bool weir_file_begin(struct weir_file *event)
     if (!thread)
         return false;
     if (event->place && !event->path)
-        event->file = weir_mpi_handle_at(event->place, 0);
+        event->file = *event->place;
     struct weir_open_file *open =
-        weir_handle_find(WEIR_HANDLE_MPI_FILE, weir_mpi_clean(event->file));
+        weir_handle_find(WEIR_HANDLE_MPI_FILE, event->file);
     event->name = event->path ? name_of(event->path) : open ? open->name : NULL;
     weir_beneath_link(thread, WEIR_LEVEL_MPIIO, event->name);
     weir_guard_start(thread, &event->call, event->name);
@@ -86,7 +86,7 @@ void weir_mpiio_open(struct weir_file *event, intptr_t result)
     struct weir_cell *cell = end_meta(event, result);
     if (!cell)
         return;
-    weir_handle handle = weir_mpi_handle_at(event->place, 0);
+    weir_handle handle = *event->place;
     struct weir_open_file *open = weir_handle_get(WEIR_HANDLE_MPI_FILE, handle, sizeof *open);
     if (open)
         *open = (struct weir_open_file){.handle = handle, .name = event->name};

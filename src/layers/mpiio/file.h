@@ -6,7 +6,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* What is attached to an open MPI_File. */
+/* What is attached to an open MPI_File, which in every ABI is a whole pointer. */
 struct weir_open_file {
     weir_handle handle;
     struct weir_name *name;
@@ -50,7 +50,7 @@ WEIR_INLINE bool weir_file_access_begin(struct weir_file_access *event)
     if (weir_unlikely(!thread))
         return false;
     struct weir_site *site = event->call.site;
-    weir_handle handle = weir_mpi_clean(event->file);
+    weir_handle handle = event->file;
     if (weir_unlikely(!site->file || site->file->handle != handle))
         site->file = weir_handle_find(WEIR_HANDLE_MPI_FILE, handle);
     event->open = site->file;
