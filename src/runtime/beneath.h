@@ -18,11 +18,13 @@ WEIR_INLINE void weir_beneath_count(struct weir_thread *thread, enum weir_level 
     }
 }
 
-/* Until the call at this level ends, what happens beneath it is for this name, which may be NULL. */
+/* Until the call at this level ends, what happens beneath it is for this name, which may be NULL.
+ */
 WEIR_INLINE void weir_beneath_link(struct weir_thread *thread, enum weir_level level,
                                    struct weir_name *name)
 {
-    static const uint8_t modules[WEIR_LEVELS] = {WEIR_UNDER_NETCDF, WEIR_UNDER_LIBRARY, WEIR_UNDER_MPIIO};
+    static const uint8_t modules[WEIR_LEVELS] = {WEIR_UNDER_NETCDF, WEIR_UNDER_LIBRARY,
+                                                 WEIR_UNDER_MPIIO};
     struct weir_cell *cell = thread->recent_links[level];
     if (name && weir_unlikely(!cell || cell->name != name))
         cell = thread->recent_links[level] = weir_cell_of(thread, name, modules[level]);

@@ -41,7 +41,8 @@ static struct tables tables_of(const struct link_map *object)
 static const char *version_of(const struct tables *tables, uint32_t index)
 {
     Elf64_Half version = tables->versions ? tables->versions[index] & ~VERSION_HIDDEN : 0;
-    for (const Elf64_Verdef *definition = tables->definitions; definition && version > VER_NDX_GLOBAL;) {
+    for (const Elf64_Verdef *definition = tables->definitions;
+         definition && version > VER_NDX_GLOBAL;) {
         const Elf64_Verdaux *label = (const void *)((const char *)definition + definition->vd_aux);
         if (definition->vd_ndx == version)
             return tables->strings + label->vda_name;
@@ -54,7 +55,8 @@ static const char *version_of(const struct tables *tables, uint32_t index)
 static bool has_version(const struct tables *tables, uint32_t index, const char *wanted)
 {
     const char *version = wanted ? version_of(tables, index) : NULL;
-    return version ? strcmp(version, wanted) == 0 : !(tables->versions && tables->versions[index] & VERSION_HIDDEN);
+    return version ? strcmp(version, wanted) == 0
+                   : !(tables->versions && tables->versions[index] & VERSION_HIDDEN);
 }
 
 static bool matches(const struct tables *tables, uint32_t index, const char *name,

@@ -7,9 +7,10 @@
 
 #pragma GCC visibility push(hidden)
 
-/* The calling thread, unless it is inside another call of this level. A call beneath another has its
- * event lower on the stack; any other ends a guard that was jumped out of. */
-WEIR_INLINE struct weir_thread *weir_library_admit(const struct weir_call *call, enum weir_level level)
+/* The calling thread, unless it is inside another call of this level. A call beneath another has
+ * its event lower on the stack; any other ends a guard that was jumped out of. */
+WEIR_INLINE struct weir_thread *weir_library_admit(const struct weir_call *call,
+                                                   enum weir_level level)
 {
     struct weir_thread *thread = weir_thread_self();
     if (weir_unlikely(!thread) || (uintptr_t)call < thread->library_frames[level])
@@ -28,7 +29,8 @@ WEIR_INLINE void weir_library_start(struct weir_thread *thread, struct weir_call
     call->start = weir_now();
 }
 
-/* Stops the clock. Gives NULL, and needs no leaving, if the event is not this process's to count. */
+/* Stops the clock. Gives NULL, and needs no leaving, if the event is not this process's to count.
+ */
 WEIR_INLINE struct weir_thread *weir_library_end(struct weir_call *call, enum weir_level level)
 {
     weir_call_stop(call);

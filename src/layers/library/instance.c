@@ -1,6 +1,6 @@
 /* Follows the loader's rule: the first copy in the global scope that has the right symbol versions,
- * or else the one among the caller's own dependencies. Nothing here is in the spool, since calls must
- * be forwarded even when nothing is counted. */
+ * or else the one among the caller's own dependencies. Nothing here is in the spool, since calls
+ * must be forwarded even when nothing is counted. */
 #include "layers/library/instance.h"
 
 #include "runtime/elf.h"
@@ -34,7 +34,8 @@ static int find_segment(struct dl_phdr_info *info, size_t size, void *argument)
 {
     (void)size;
     struct search *search = argument;
-    for (const Elf64_Phdr *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {
+    for (const Elf64_Phdr *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum;
+         segment++) {
         uintptr_t start = info->dlpi_addr + segment->p_vaddr;
         if (segment->p_type == PT_LOAD && (uintptr_t)search->address - start < segment->p_memsz) {
             search->client->start = start;
@@ -65,7 +66,8 @@ static void *search_loaded(const char *path, const char *name)
 static struct weir_instance *instance_at(const void *address)
 {
     const struct link_map *object = address ? weir_object_holding(address) : NULL;
-    for (struct weir_instance *each = instances; object && each < instances + MOST_INSTANCES; each++)
+    for (struct weir_instance *each = instances; object && each < instances + MOST_INSTANCES;
+         each++)
         if (__sync_bool_compare_and_swap(&each->object, NULL, object) || each->object == object)
             return each;
     return NULL;
@@ -94,12 +96,15 @@ struct weir_instance *weir_instance_of(enum weir_family family, const void *call
     struct search search = {caller, &found, NULL};
     dl_iterate_phdr(find_segment, &search);
     struct weir_instance *instance = choose(family, search.path);
-    if (instance && search.path && (count = __atomic_fetch_add(&client_count, 1, __ATOMIC_RELAXED)) < MOST_CLIENTS) {
+    if (instance && search.path &&
+        (count = __atomic_fetch_add(&client_count, 1, __ATOMIC_RELAXED)) < MOST_CLIENTS) {
         clients[count] = found;
         __atomic_store_n(&clients[count].instance, instance, __ATOMIC_RELEASE);
     }
     /* After a tail call, the return address is in code that may have no copy of its own. */
-    instance = instance ? instance : latest[family] ? latest[family] : instance_at(weir_symbol_next(marks[family], NULL));
+    instance = instance         ? instance
+               : latest[family] ? latest[family]
+                                : instance_at(weir_symbol_next(marks[family], NULL));
     errno = saved;
     return instance ? latest[family] = instance : &missing;
 }

@@ -37,8 +37,7 @@ bool weir_file_begin(struct weir_file *event)
         return false;
     if (event->place && !event->path)
         event->file = *event->place;
-    struct weir_open_file *open =
-        weir_handle_find(WEIR_HANDLE_MPI_FILE, event->file);
+    struct weir_open_file *open = weir_handle_find(WEIR_HANDLE_MPI_FILE, event->file);
     event->name = event->path ? name_of(event->path) : open ? open->name : NULL;
     weir_beneath_link(thread, WEIR_LEVEL_MPIIO, event->name);
     weir_guard_start(thread, &event->call, event->name);

@@ -54,7 +54,8 @@ WEIR_INLINE void weir_access_count(struct weir_thread *thread, struct weir_cell 
     int smallest = direction ? CELL_POSIX_SIZE_WRITE_0_100 : CELL_POSIX_SIZE_READ_0_100;
     weir_heat_add(thread, WEIR_HEAT_POSIX + (int)direction, call->start, call->end, size);
     if (weir_unlikely(weir_call_is_enclosed(thread)))
-        weir_beneath_count(thread, WEIR_LEVELS, CELL_UNDER_MPIIO_POSIX_READS, direction, size, call);
+        weir_beneath_count(thread, WEIR_LEVELS, CELL_UNDER_MPIIO_POSIX_READS, direction, size,
+                           call);
     cell->slots[WEIR_POSIX_SLOT(READS, direction)]++;
     cell->slots[WEIR_POSIX_SLOT(BYTES_READ, direction)] += size;
     (cell->slots + smallest)[weir_size_class(size)]++;
