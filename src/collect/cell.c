@@ -47,9 +47,15 @@ static void offer_tally(const struct weir_view *view, const struct weir_tally *t
     size_t count = many ? many->used : WEIR_TALLY_INLINE;
     if (many && count > (many->block.size - sizeof *many) / sizeof *seen)
         return;
-    for (size_t i = 0; i < count; i++)
-        if (seen[i].value > 0)
+    bool is_of_slabs = record->module->counters[first].partner - first > WEIR_COMMON_SLOTS;
+    for (size_t i = 0; i < count; i++) {
+        const struct weir_slab_block *block =
+            is_of_slabs ? weir_view_follow(view, (void *)seen[i].value, WEIR_BLOCK_SLAB) : NULL;
+        if (block && block->slab.size > 0)
+            weir_record_offer_slab(record, first, &block->slab, seen[i].count);
+        else if (!is_of_slabs && seen[i].value > 0)
             weir_record_offer(record, first, seen[i].value, seen[i].count);
+    }
 }
 
 static void fill(struct weir_harvest *harvest, const struct weir_view *view,
@@ -68,7 +74,7 @@ static void fill(struct weir_harvest *harvest, const struct weir_view *view,
     for (int i = 0; i < module->counter_count; i++) {
         if (module->counters[i].rule == WEIR_RULE_COMMON) {
             offer_tally(view, tally++, record, i);
-            i += WEIR_COMMON_SLOTS - 1;
+            i = module->counters[i].partner;
         }
     }
 }

@@ -1,10 +1,12 @@
 /* Merges records by the rules in the schema. */
 #include "model/record.h"
 
+#include "model/spool.h"
+
 #include <string.h>
 
 /* A frequent value is a run of counters: one size, or a size with its shape. */
-enum { WIDEST_COMMON = 11 };
+enum { WIDEST_COMMON = sizeof(struct weir_slab) / sizeof(int64_t) };
 
 struct common {
     int64_t count;
@@ -45,6 +47,14 @@ static void offer(struct weir_record *record, int first, struct common offered)
 void weir_record_offer(struct weir_record *record, int first, int64_t value, int64_t count)
 {
     offer(record, first, (struct common){count, {value}});
+}
+
+void weir_record_offer_slab(struct weir_record *record, int first, const struct weir_slab *slab,
+                            int64_t count)
+{
+    struct common common = {.count = count};
+    memcpy(common.value, slab, sizeof *slab);
+    offer(record, first, common);
 }
 
 static int64_t add(int64_t a, int64_t b)

@@ -26,6 +26,11 @@ void weir_record_merge(struct weir_record *into, const struct weir_record *from)
 /* Offers a value seen `count` times to the common-value slots that begin at counter `first`. */
 void weir_record_offer(struct weir_record *record, int first, int64_t value, int64_t count);
 
+/* The same for slots that each hold a size and its shape, as `slab` does. */
+struct weir_slab;
+void weir_record_offer_slab(struct weir_record *record, int first, const struct weir_slab *slab,
+                            int64_t count);
+
 /* How the ranks of a shared file differ. Start from zeros. */
 struct weir_spread {
     int64_t ranks;

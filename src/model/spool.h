@@ -32,6 +32,7 @@ enum weir_block_kind {
     WEIR_BLOCK_TALLY,
     WEIR_BLOCK_LAUNCH,
     WEIR_BLOCK_DEATH,
+    WEIR_BLOCK_SLAB,
     /* The collector passes over the rest. */
     WEIR_BLOCK_WORKSPACE,
     WEIR_BLOCK_ALIAS,
@@ -197,6 +198,20 @@ struct weir_tally {
          * the block. */
         uint8_t tags[WEIR_TALLY_LIMIT];
     };
+};
+
+enum { WEIR_SLAB_DIMENSIONS = 5 };
+
+/* An access to a part of an array, as the counters of slabs.rows list it. */
+struct weir_slab {
+    int64_t size;
+    int64_t lengths[WEIR_SLAB_DIMENSIONS], strides[WEIR_SLAB_DIMENSIONS];
+};
+
+/* The values in a tally of slabs are the addresses of these. */
+struct weir_slab_block {
+    struct weir_entry entry;
+    struct weir_slab slab;
 };
 
 enum { WEIR_CELL_IN_MPI = 1 /* made while the MPI library was at work */ };
