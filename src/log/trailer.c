@@ -5,11 +5,31 @@
 
 static const struct {
     const char *name;
-    struct weir_column columns[2];
-} text_tables[WEIR_TABLE_RECORDS] = {
+    struct weir_column columns[9]; /* until one without a name */
+} fixed_tables[WEIR_TABLE_RECORDS] = {
     [WEIR_TABLE_JOB] = {"job", {{"command", WEIR_AS_TEXT}, {"metadata", WEIR_AS_TEXT}}},
     [WEIR_TABLE_MOUNT] = {"mount", {{"path", WEIR_AS_TEXT}, {"type", WEIR_AS_TEXT}}},
     [WEIR_TABLE_NAME] = {"name", {{"id", WEIR_AS_WORD}, {"name", WEIR_AS_TEXT}}},
+    [WEIR_TABLE_CALLS] = {"trace",
+                          {{"function", WEIR_AS_VARINT},
+                           {"enclosing", WEIR_AS_VARINT},
+                           {"direction", WEIR_AS_VARINT},
+                           {"object", WEIR_AS_VARINT},
+                           {"offset", WEIR_AS_VARINT},
+                           {"size", WEIR_AS_VARINT},
+                           {"gap", WEIR_AS_VARINT},
+                           {"duration", WEIR_AS_VARINT}}},
+    [WEIR_TABLE_GROUPS] = {"trace.group",
+                           {{"stream", WEIR_AS_VARINT},
+                            {"start", WEIR_AS_VARINT},
+                            {"end", WEIR_AS_VARINT},
+                            {"layers", WEIR_AS_WORD}}},
+    [WEIR_TABLE_STREAMS] = {"trace.stream",
+                            {{"process", WEIR_AS_VARINT},
+                             {"rank", WEIR_AS_VARINT},
+                             {"thread", WEIR_AS_VARINT},
+                             {"stop", WEIR_AS_VARINT}}},
+    [WEIR_TABLE_FUNCTIONS] = {"trace.function", {{"name", WEIR_AS_TEXT}, {"layer", WEIR_AS_TEXT}}},
 };
 
 static const struct weir_column keys[WEIR_KEYS] = {
@@ -26,7 +46,7 @@ const struct weir_module *weir_table_module(int table)
 void weir_table_name(int table, char name[WEIR_LONGEST_TABLE_NAME])
 {
     snprintf(name, WEIR_LONGEST_TABLE_NAME, "%s%s",
-             table < WEIR_TABLE_RECORDS ? text_tables[table].name : weir_table_module(table)->name,
+             table < WEIR_TABLE_RECORDS ? fixed_tables[table].name : weir_table_module(table)->name,
              table < WEIR_TABLE_DETAIL ? "" : ".detail");
 }
 
@@ -41,9 +61,9 @@ void weir_table_layout(int table, struct weir_layout *layout)
 {
     struct weir_column *next = layout->columns;
     if (table < WEIR_TABLE_RECORDS) {
-        *next++ = text_tables[table].columns[0];
-        *next++ = text_tables[table].columns[1];
-        layout->key_count = 2;
+        for (const struct weir_column *each = fixed_tables[table].columns; each->name; each++)
+            *next++ = *each;
+        layout->key_count = (int)(next - layout->columns);
     } else {
         const struct weir_module *module = weir_table_module(table);
         for (int i = table < WEIR_TABLE_DETAIL ? WEIR_KEY_ID : WEIR_KEY_PROCESS; i < WEIR_KEYS; i++)

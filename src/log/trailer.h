@@ -9,6 +9,7 @@
 enum {
     WEIR_TRAILER_VERSION = 1,
     WEIR_TRAILER_LARGEST_BLOCK = 64 << 20, /* raw bytes of a row group or of the index */
+    WEIR_TRAILER_ROW_RATIO = 16,           /* more rows for each byte of the file make a bomb */
 };
 
 /* The last bytes of the file. */
@@ -40,11 +41,15 @@ struct weir_column {
 enum { WEIR_KEY_PROCESS, WEIR_KEY_ID, WEIR_KEY_RANK, WEIR_KEYS };
 
 /* The tables that this release knows. The first three hold text that the Darshan part could not
- * keep as it was; then come the records of each module, then the detail of each. */
+ * keep as it was; then come the trace, the records of each module, and the detail of each. */
 enum {
     WEIR_TABLE_JOB,   /* command, metadata */
     WEIR_TABLE_MOUNT, /* path, type */
     WEIR_TABLE_NAME,  /* id, name */
+    WEIR_TABLE_CALLS,
+    WEIR_TABLE_GROUPS,
+    WEIR_TABLE_STREAMS,
+    WEIR_TABLE_FUNCTIONS, /* name, layer */
     WEIR_TABLE_RECORDS,
     WEIR_TABLE_DETAIL = WEIR_TABLE_RECORDS + WEIR_MODULES,
     WEIR_TABLES = WEIR_TABLE_DETAIL + WEIR_MODULES,

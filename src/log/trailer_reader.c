@@ -11,7 +11,7 @@
 enum { MOST_TABLES = 4096 };
 
 /* Past the free amounts, these many raw bytes or rows for each byte of the file make a bomb. */
-enum { FREE_SIZE = 32 << 20, MOST_RATIO = 2000, FREE_ROWS = 1 << 17, MOST_ROW_RATIO = 16 };
+enum { FREE_SIZE = 32 << 20, MOST_RATIO = 2000, FREE_ROWS = 1 << 17 };
 
 bool weir_trailer_damaged(const struct weir_trailer *trailer, const char *cause,
                           struct weir_error *error)
@@ -129,9 +129,9 @@ static bool check_growth(const struct weir_trailer *trailer, struct weir_error *
     if (size > FREE_SIZE && size / MOST_RATIO > source->size)
         return weir_fail(error, "%s: " PART " expands beyond the limit of %d times the file's size",
                          source->path, MOST_RATIO);
-    return rows <= FREE_ROWS || rows / MOST_ROW_RATIO <= source->size ||
+    return rows <= FREE_ROWS || rows / WEIR_TRAILER_ROW_RATIO <= source->size ||
            weir_fail(error, "%s: " PART " has more than the limit of %d rows for each stored byte",
-                     source->path, MOST_ROW_RATIO);
+                     source->path, WEIR_TRAILER_ROW_RATIO);
 }
 
 static bool read_footer(struct weir_trailer *trailer, uint64_t darshan_length,

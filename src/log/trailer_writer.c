@@ -23,7 +23,9 @@ struct weir_table_writer {
 
 struct weir_trailer_writer {
     ZSTD_CCtx *zstd;
-    struct weir_table_writer *tables, **last;
+    struct weir_table_writer *tables, **last, *known[WEIR_TABLES];
+    const struct weir_spill *adopted;
+    size_t adopted_at;        /* its place among the stored bytes */
     struct weir_bytes stored; /* the trailer so far */
     struct weir_bytes raw;    /* the block about to be compressed */
     struct weir_bytes entry;  /* a part on its way into the index */
@@ -83,19 +85,25 @@ static struct weir_block store_block(struct weir_trailer_writer *trailer)
     }
     trailer->stored.count = block.offset + block.size;
     block.crc = libdeflate_crc32(0, room, block.size);
+    block.offset += trailer->adopted ? trailer->adopted->size : 0;
     return block;
+}
+
+static void list_group(struct weir_table_writer *table, struct weir_block block)
+{
+    const uint64_t fields[] = {block.offset, block.size, block.raw_size, block.crc, block.rows};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        weir_bytes_put_varint(&table->trailer->entry, fields[i]);
+    weir_bytes_put_part(&table->groups, &table->trailer->entry);
 }
 
 static void store_group(struct weir_table_writer *table)
 {
-    struct weir_trailer_writer *trailer = table->trailer;
     for (int i = 0; i < table->column_count; i++)
-        weir_bytes_put_part(&trailer->raw, &table->columns[i].values);
-    struct weir_block block = store_block(trailer);
-    const uint64_t fields[] = {block.offset, block.size, block.raw_size, block.crc, table->rows};
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        weir_bytes_put_varint(&trailer->entry, fields[i]);
-    weir_bytes_put_part(&table->groups, &trailer->entry);
+        weir_bytes_put_part(&table->trailer->raw, &table->columns[i].values);
+    struct weir_block block = store_block(table->trailer);
+    block.rows = table->rows;
+    list_group(table, block);
     table->rows = table->text_size = 0;
 }
 
@@ -125,6 +133,39 @@ void weir_table_writer_add(struct weir_table_writer *table, const union weir_val
     }
     if (++table->rows == GROUP_ROWS || table->text_size >= GROUP_TEXT)
         store_group(table);
+}
+
+static struct weir_table_writer *known_table(struct weir_trailer_writer *trailer, int table)
+{
+    if (!trailer->known[table]) {
+        char name[WEIR_LONGEST_TABLE_NAME];
+        struct weir_layout layout;
+        weir_table_name(table, name);
+        weir_table_layout(table, &layout);
+        trailer->known[table] = weir_trailer_writer_table(trailer, name, &layout);
+        trailer->stored.failed |= !trailer->known[table];
+    }
+    return trailer->known[table];
+}
+
+void weir_trailer_writer_add(struct weir_trailer_writer *trailer, int table,
+                             const union weir_value *row)
+{
+    if (known_table(trailer, table))
+        weir_table_writer_add(trailer->known[table], row);
+}
+
+void weir_trailer_writer_adopt(struct weir_trailer_writer *trailer, int table,
+                               const struct weir_spill *spill, const struct weir_block *groups,
+                               size_t count)
+{
+    trailer->adopted = spill;
+    trailer->adopted_at = trailer->stored.count;
+    for (size_t i = 0; i < count && known_table(trailer, table); i++) {
+        struct weir_block block = groups[i];
+        block.offset += trailer->adopted_at;
+        list_group(trailer->known[table], block);
+    }
 }
 
 static struct weir_block store_index(struct weir_trailer_writer *trailer)
@@ -162,6 +203,20 @@ const struct weir_bytes *weir_trailer_writer_finish(struct weir_trailer_writer *
         return &trailer->stored;
     weir_fail(error, "cannot build the trailer: %s", trailer->problem);
     return NULL;
+}
+
+bool weir_trailer_writer_write(struct weir_trailer_writer *trailer, uint64_t darshan_length,
+                               uint32_t darshan_crc, int fd, struct weir_error *error)
+{
+    if (!weir_trailer_writer_finish(trailer, darshan_length, darshan_crc, error))
+        return false;
+    struct weir_bytes before = trailer->stored, after = trailer->stored;
+    before.count = trailer->adopted_at;
+    after.items += before.count;
+    after.count -= before.count;
+    return weir_bytes_write(&before, fd, error) &&
+           (!trailer->adopted || weir_spill_write(trailer->adopted, fd, NULL, error)) &&
+           weir_bytes_write(&after, fd, error);
 }
 
 void weir_trailer_writer_free(struct weir_trailer_writer *trailer)

@@ -6,7 +6,7 @@
 #include "base/vector.h"
 #include "log/fit.h"
 #include "log/row_writer.h"
-#include "log/trailer_writer.h"
+#include "log/trace_writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@
 struct weir_writer {
     struct weir_row_writer rows;
     struct weir_trailer_writer *trailer;
-    struct weir_table_writer *tables[WEIR_TABLES];
+    struct weir_trace_writer *trace;
     struct weir_index named;
     WEIR_VECTOR(uint64_t) early_ids; /* of records that came before their names */
     int64_t highest_rank;
@@ -47,19 +47,16 @@ static void complain(struct weir_writer *writer, const char *problem)
 static void add_row(struct weir_writer *writer, int table, const union weir_value *row)
 {
     writer->has_altered_text |= table < WEIR_TABLE_RECORDS;
-    if (writer->omits_trailer)
-        return;
-    if (!writer->tables[table]) {
-        char name[WEIR_LONGEST_TABLE_NAME];
-        struct weir_layout layout;
-        weir_table_name(table, name);
-        weir_table_layout(table, &layout);
-        writer->tables[table] = weir_trailer_writer_table(writer->trailer, name, &layout);
-    }
-    if (writer->tables[table])
-        weir_table_writer_add(writer->tables[table], row);
-    else
-        writer->problem = NO_MEMORY;
+    if (!writer->omits_trailer)
+        weir_trailer_writer_add(writer->trailer, table, row);
+}
+
+struct weir_trace_writer *weir_writer_trace(struct weir_writer *writer, const char *folder,
+                                            struct weir_error *error)
+{
+    if (!writer->trace && !(writer->trace = weir_trace_writer_new(folder)))
+        weir_fail_memory(error);
+    return writer->trace;
 }
 
 void weir_writer_add_name(struct weir_writer *writer, uint64_t id, const char *name)
@@ -176,14 +173,14 @@ bool weir_writer_finish(struct weir_writer *writer, const struct weir_job *job, 
 {
     uint64_t length;
     uint32_t crc;
+    if (writer->trace)
+        complain(writer,
+                 weir_trace_writer_finish(writer->trace, writer->trailer, &writer->highest_rank));
     if (!finish_darshan(writer, job, error) ||
         !weir_darshan_writer_write(&writer->rows.darshan, fd, &length, &crc, error))
         return false;
-    if (writer->omits_trailer)
-        return true;
-    const struct weir_bytes *trailer =
-        weir_trailer_writer_finish(writer->trailer, length, crc, error);
-    return trailer && weir_bytes_write(trailer, fd, error);
+    return writer->omits_trailer ||
+           weir_trailer_writer_write(writer->trailer, length, crc, fd, error);
 }
 
 bool weir_writer_altered_text(const struct weir_writer *writer)
@@ -197,6 +194,7 @@ void weir_writer_free(struct weir_writer *writer)
         return;
     weir_row_writer_free(&writer->rows);
     weir_trailer_writer_free(writer->trailer);
+    weir_trace_writer_free(writer->trace);
     weir_index_free(&writer->named);
     free(writer->early_ids.items);
     free(writer);

@@ -34,6 +34,12 @@ void weir_writer_add_listed(struct weir_writer *writer, const struct weir_record
 void weir_writer_add_events(struct weir_writer *writer, const struct weir_trace_event *events,
                             size_t count);
 
+/* The log's trace, which the writer owns: see log/trace_writer.h. A long one waits in an unnamed
+ * file in `folder`, best the log's own, which must last as long as the writer; see log/spill.h for
+ * NULL. */
+struct weir_trace_writer *weir_writer_trace(struct weir_writer *writer, const char *folder,
+                                            struct weir_error *error);
+
 /* Says that records of one of Darshan's modules were dropped. */
 void weir_writer_mark_partial(struct weir_writer *writer, const struct weir_module *module);
 
