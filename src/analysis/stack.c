@@ -13,11 +13,14 @@ double weir_tasks_total(const double seconds[WEIR_TASKS])
 
 static double *place_in_tiers(struct weir_stack *stack, const struct weir_use *use)
 {
-    bool has_library = use->marks & WEIR_MARK_LIBRARY, has_mpiio = use->marks & WEIR_MARK_MPIIO;
-    enum weir_tier top = has_library ? WEIR_TIER_LIBRARY
-                         : has_mpiio ? WEIR_TIER_MPIIO
-                                     : WEIR_TIER_SYSTEM;
+    enum weir_tier top = use->marks & WEIR_MARK_NETCDF    ? WEIR_TIER_NETCDF
+                         : use->marks & WEIR_MARK_LIBRARY ? WEIR_TIER_LIBRARY
+                         : use->marks & WEIR_MARK_MPIIO   ? WEIR_TIER_MPIIO
+                                                          : WEIR_TIER_SYSTEM;
+    bool has_library = top >= WEIR_TIER_LIBRARY;
     switch (use->layer) {
+    case WEIR_LAYER_NETCDF:
+        return stack->tiers[top][WEIR_TIER_NETCDF];
     case WEIR_LAYER_HDF5:
     case WEIR_LAYER_PNETCDF:
         return stack->tiers[top][WEIR_TIER_LIBRARY];

@@ -1,4 +1,5 @@
 /* The topic `files`: each file, with the layers that it was used through. */
+#include "analysis/objects.h"
 #include "analysis/origin.h"
 #include "analysis/stripes.h"
 #include "analysis/tally.h"
@@ -9,7 +10,7 @@
 
 /* clang-format off */
 enum { SHARE, SECONDS, TASK_SECONDS, BYTES = TASK_SECONDS + WEIR_TASKS, CALLS = BYTES + WEIR_DIRECTIONS,
-       OPENS = CALLS + WEIR_DIRECTIONS, RANKS, RANK, KIND, STRIPES, NAME };
+       OPENS = CALLS + WEIR_DIRECTIONS, RANKS, RANK, KIND, STRIPES, OBJECTS, NAME };
 /* clang-format on */
 
 static const struct weir_column columns[] = {
@@ -27,6 +28,7 @@ static const struct weir_column columns[] = {
     [RANK] = {"rank", NULL, WEIR_COLUMN_NUMBER},
     [KIND] = {"kind", "Kind", WEIR_COLUMN_TEXT},
     [STRIPES] = {"stripes", NULL, WEIR_COLUMN_JSON},
+    [OBJECTS] = {"objects", NULL, WEIR_COLUMN_JSON},
     [NAME] = {"name", "File and layers", WEIR_COLUMN_TEXT},
     {0},
 };
@@ -41,6 +43,7 @@ struct place {
 struct files {
     struct weir_tallies tallies;
     struct weir_stripes *stripes;
+    struct weir_objects objects;
     WEIR_VECTOR(struct place) order;
     double seconds; /* of the program's files */
 };
@@ -61,6 +64,7 @@ static bool load(struct weir_table *table, struct weir_error *error)
     struct files *files = table->state;
     const struct weir_tallies *tallies = &files->tallies;
     if (!weir_tallies_read(table->log, &files->tallies, error) ||
+        !weir_objects_read(table->log, &files->tallies.marks, &files->objects, error) ||
         !(files->stripes = weir_stripes_new(table->log, error)))
         return false;
     for (size_t first = 0, count; first < tallies->each.count; first += count) {
@@ -126,6 +130,7 @@ static void fill(struct weir_table *table, size_t index, struct weir_cell *cells
     for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++)
         cells[BYTES + way] = weir_integer_cell(weir_file_bytes(&file, way));
     cells[KIND] = weir_text_cell(kind(weir_marks_get(&files->tallies.marks, file.id)));
+    cells[OBJECTS] = weir_objects_describe(&files->objects, file.id, table);
     cells[STRIPES] = weir_stripes_describe(files->stripes, file.id, table);
     cells[NAME] = weir_text_cell(weir_file_name(table->log, file.id, &table->scratch));
     for (size_t i = 0; i < count; i++)
@@ -138,12 +143,13 @@ static void release(void *state)
     struct files *files = state;
     weir_tallies_free(&files->tallies);
     weir_stripes_free(files->stripes);
+    free(files->objects.each.items);
     free(files->order.items);
 }
 
 const struct weir_topic weir_topic_files = {
     .name = "files",
-    .description = "Each file, its layers and its Lustre stripes.",
+    .description = "Each file, its layers, its datasets and variables, and its Lustre stripes.",
     .absence = "The log has no record of any file.",
     .parts = "layers",
     .columns = columns,

@@ -21,6 +21,8 @@ static const struct source {
     enum scope scope;
     unsigned mark;
 } sources[] = {
+    {"NETCDF_FILE", "NETCDF_FILE_", WEIR_LAYER_NETCDF, HANDLES, WEIR_MARK_NETCDF},
+    {"NETCDF_VAR", "NETCDF_VAR_", WEIR_LAYER_NETCDF, PARTS, WEIR_MARK_NETCDF},
     {"H5F", "H5F_", WEIR_LAYER_HDF5, HANDLES, WEIR_MARK_LIBRARY},
     {"H5D", "H5D_", WEIR_LAYER_HDF5, PARTS, WEIR_MARK_LIBRARY},
     {"PNETCDF_FILE", "PNETCDF_FILE_", WEIR_LAYER_PNETCDF, HANDLES, WEIR_MARK_LIBRARY},
@@ -86,8 +88,8 @@ struct walk {
 
 const char *weir_layer_name(enum weir_layer layer)
 {
-    static const char *const names[WEIR_LAYERS] = {"HDF5",  "PnetCDF", "MPI-IO", "POSIX",
-                                                   "STDIO", "DFS",     "DAOS",   "META"};
+    static const char *const names[WEIR_LAYERS] = {"netCDF", "HDF5", "PnetCDF", "MPI-IO", "POSIX",
+                                                   "STDIO",  "DFS",  "DAOS",    "META"};
     return names[layer];
 }
 
@@ -157,6 +159,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     const struct source *source = walk->source;
     struct weir_use *use = &walk->use;
     use->id = source->scope == PARTS ? file_of(walk, cursor) : weir_cursor_id(cursor);
+    use->part = weir_cursor_id(cursor);
     use->rank = weir_cursor_rank(cursor);
     if (source->mark && !weir_marks_set(walk->marks, use->id, source->mark, error))
         return false;
@@ -174,11 +177,12 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     return walk->visit(use, walk->context, error);
 }
 
-bool weir_uses_visit(const struct weir_log *log, struct weir_marks *marks, enum weir_rows rows,
-                     weir_use_visitor *visit, void *context, struct weir_error *error)
+static bool visit_sources(const struct weir_log *log, struct weir_marks *marks, enum weir_rows rows,
+                          enum weir_layer end, weir_use_visitor *visit, void *context,
+                          struct weir_error *error)
 {
-    for (const struct source *source = sources; source < sources + sizeof sources / sizeof *sources;
-         source++) {
+    for (const struct source *source = sources;
+         source < sources + sizeof sources / sizeof *sources && source->layer < end; source++) {
         const struct weir_module *module = weir_scan_module(log, source->module);
         struct walk walk = {
             .use.layer = source->layer,
@@ -196,4 +200,17 @@ bool weir_uses_visit(const struct weir_log *log, struct weir_marks *marks, enum 
             return false;
     }
     return true;
+}
+
+bool weir_uses_visit(const struct weir_log *log, struct weir_marks *marks, enum weir_rows rows,
+                     weir_use_visitor *visit, void *context, struct weir_error *error)
+{
+    return visit_sources(log, marks, rows, WEIR_LAYERS, visit, context, error);
+}
+
+bool weir_uses_visit_above(const struct weir_log *log, struct weir_marks *marks,
+                           enum weir_layer layer, weir_use_visitor *visit, void *context,
+                           struct weir_error *error)
+{
+    return visit_sources(log, marks, WEIR_RECORDS, layer, visit, context, error);
 }

@@ -8,6 +8,7 @@
 
 /* Uppermost first. */
 enum weir_layer {
+    WEIR_LAYER_NETCDF,
     WEIR_LAYER_HDF5,
     WEIR_LAYER_PNETCDF,
     WEIR_LAYER_MPIIO,
@@ -27,7 +28,8 @@ enum weir_mark {
     WEIR_MARK_STANDARD = 16, /* a standard stream that leads to no file */
     WEIR_MARK_LEFT_OUT = WEIR_MARK_SUPPORT | WEIR_MARK_STANDARD,
     WEIR_MARK_LIBRARY = 32, /* used through HDF5 or PnetCDF */
-    WEIR_MARK_SHARED = 64,  /* shifted left by the layer that has a record for all ranks */
+    WEIR_MARK_NETCDF = 64,
+    WEIR_MARK_SHARED = 128, /* shifted left by the layer that has a record for all ranks */
 };
 
 _Static_assert(WEIR_MARK_SHARED << (WEIR_LAYERS - 1) <= UINT16_MAX, "marks are kept in 16 bits");
@@ -48,7 +50,7 @@ void weir_marks_free(struct weir_marks *marks);
 /* What a rank, or all ranks, did to one name through one layer. */
 struct weir_use {
     enum weir_layer layer;
-    uint64_t id;
+    uint64_t id, part; /* of the file; and of the dataset or variable, or else the file again */
     int64_t rank;
     unsigned marks;
     int64_t opens, mapped_bytes;
@@ -69,7 +71,18 @@ typedef bool weir_use_visitor(const struct weir_use *use, void *context, struct 
 bool weir_uses_visit(const struct weir_log *log, struct weir_marks *marks, enum weir_rows rows,
                      weir_use_visitor *visit, void *context, struct weir_error *error);
 
-enum weir_tier { WEIR_TIER_SYSTEM, WEIR_TIER_MPIIO, WEIR_TIER_LIBRARY, WEIR_TIERS };
+/* The same for the records of only the layers above this one. */
+bool weir_uses_visit_above(const struct weir_log *log, struct weir_marks *marks,
+                           enum weir_layer layer, weir_use_visitor *visit, void *context,
+                           struct weir_error *error);
+
+enum weir_tier {
+    WEIR_TIER_SYSTEM,
+    WEIR_TIER_MPIIO,
+    WEIR_TIER_LIBRARY,
+    WEIR_TIER_NETCDF,
+    WEIR_TIERS
+};
 
 /* Time by layer and task. Unknown times add nothing. Start from zeros. */
 struct weir_stack {

@@ -104,6 +104,7 @@ bool weir_harvest_write(struct weir_harvest *harvest, int fd, struct weir_error 
     weir_harvest_audit(harvest);
     weir_harvest_stuck(harvest);
     weir_harvest_reduce(harvest);
+    weir_harvest_lustre(harvest);
     weir_harvest_heatmaps(harvest);
     weir_harvest_processes(harvest);
 
@@ -143,6 +144,10 @@ void weir_harvest_free(struct weir_harvest *harvest)
     weir_each (text, &harvest->texts)
         free(*text);
     free(harvest->texts.items);
+    weir_each (kept, &harvest->layouts)
+        free(kept->bytes);
+    free(harvest->layouts.items);
+    weir_index_free(&harvest->striped);
     free(harvest->places.items);
     weir_index_free(&harvest->text_numbers);
     weir_index_free(&harvest->addresses);

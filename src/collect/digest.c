@@ -87,6 +87,8 @@ static void read_block(struct reading *reading, const struct weir_block *block)
         add_event(reading, (struct weir_event){WEIR_EVENT_LAUNCH, launch->pid, launch->time,
                                                .program = copy_text(block, launch->program),
                                                .heir = launch->heir});
+    else if (block->kind == WEIR_BLOCK_STRIPING)
+        weir_harvest_layout(reading->harvest, &reading->view, (const void *)block);
     else if (block->kind == WEIR_BLOCK_DEATH)
         add_event(reading,
                   (struct weir_event){WEIR_EVENT_DEATH, death->pid, death->time,

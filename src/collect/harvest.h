@@ -74,6 +74,13 @@ struct weir_warmth {
     uint8_t column, doublings, bin;
 };
 
+/* The attribute that holds a file's layout on Lustre. */
+struct weir_kept_layout {
+    uint64_t id;
+    size_t digest, length;
+    uint8_t *bytes;
+};
+
 struct weir_unseen {
     int64_t bytes[WEIR_DIRECTIONS];
     char programs[256];
@@ -112,6 +119,8 @@ struct weir_harvest {
     WEIR_VECTOR(char *) texts;
     WEIR_VECTOR(struct weir_place) places; /* for each of the addresses */
     struct weir_symbols symbols;
+    struct weir_index striped;
+    WEIR_VECTOR(struct weir_kept_layout) layouts; /* for each of those */
     size_t unreadable;
     bool raided;   /* something deleted files from the job's folder */
     int32_t ranks; /* 0 without MPI */
@@ -124,6 +133,7 @@ void weir_harvest_family(struct weir_harvest *harvest);
 void weir_harvest_audit(struct weir_harvest *harvest);
 void weir_harvest_stuck(struct weir_harvest *harvest);
 void weir_harvest_reduce(struct weir_harvest *harvest);
+void weir_harvest_lustre(struct weir_harvest *harvest);
 void weir_harvest_heatmaps(struct weir_harvest *harvest);
 void weir_harvest_processes(struct weir_harvest *harvest);
 
@@ -131,6 +141,9 @@ void weir_harvest_processes(struct weir_harvest *harvest);
  * in `unmapped` those that are in no heat map yet. */
 void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
                        const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS]);
+
+void weir_harvest_layout(struct weir_harvest *harvest, const struct weir_view *view,
+                         const struct weir_striping_block *block);
 
 /* Adds the shares that come of a site's cell. */
 void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,

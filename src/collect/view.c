@@ -13,6 +13,7 @@ static const size_t least_sizes[] = {
     [WEIR_BLOCK_TALLY] = sizeof(struct weir_tally_block),
     [WEIR_BLOCK_LAUNCH] = sizeof(struct weir_launch),
     [WEIR_BLOCK_DEATH] = sizeof(struct weir_death),
+    [WEIR_BLOCK_STRIPING] = sizeof(struct weir_striping_block),
     [WEIR_BLOCK_SLAB] = sizeof(struct weir_slab_block),
 };
 

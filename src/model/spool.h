@@ -32,6 +32,7 @@ enum weir_block_kind {
     WEIR_BLOCK_TALLY,
     WEIR_BLOCK_LAUNCH,
     WEIR_BLOCK_DEATH,
+    WEIR_BLOCK_STRIPING,
     WEIR_BLOCK_SLAB,
     /* The collector passes over the rest. */
     WEIR_BLOCK_WORKSPACE,
@@ -140,15 +141,16 @@ struct weir_entry {
 };
 
 enum {
-    WEIR_NAME_SYSTEM = 1,     /* its files fold by default */
-    WEIR_NAME_OPAQUE = 2,     /* so do its directories: /proc and /sys */
-    WEIR_NAME_FOLDED = 4,     /* stands for many files of its parent */
-    WEIR_NAME_PIPES = 8,      /* stands for all pipes and sockets */
-    WEIR_NAME_DEVICES = 16,   /* stands for all terminals and other character devices */
-    WEIR_NAME_STANDARD = 32,  /* a standard stream that leads to one of those */
-    WEIR_NAME_TRAVERSED = 64, /* some path has led through it */
-    WEIR_NAME_FOR_MPI = 128,  /* stands for what the MPI library did in a system folder */
-    WEIR_NAME_DETAIL = 256,   /* a label whose cells give way when memory is short */
+    WEIR_NAME_SYSTEM = 1,        /* its files fold by default */
+    WEIR_NAME_OPAQUE = 2,        /* so do its directories: /proc and /sys */
+    WEIR_NAME_FOLDED = 4,        /* stands for many files of its parent */
+    WEIR_NAME_PIPES = 8,         /* stands for all pipes and sockets */
+    WEIR_NAME_DEVICES = 16,      /* stands for all terminals and other character devices */
+    WEIR_NAME_STANDARD = 32,     /* a standard stream that leads to one of those */
+    WEIR_NAME_TRAVERSED = 64,    /* some path has led through it */
+    WEIR_NAME_FOR_MPI = 128,     /* stands for what the MPI library did in a system folder */
+    WEIR_NAME_DETAIL = 256,      /* a label whose cells give way when memory is short */
+    WEIR_NAME_PROGRESSIVE = 512, /* its layout on Lustre may grow */
     WEIR_NAME_NOT_A_FILE = WEIR_NAME_PIPES | WEIR_NAME_DEVICES,
 };
 
@@ -162,6 +164,16 @@ struct weir_name {
     const void *mover;       /* the shared descriptor that last moved its position */
     uint32_t block_size;     /* of its file system; 0 until it is known to be a file */
     char leaf[];
+};
+
+enum { WEIR_LUSTRE_COMPOSITE = 0x0BD60BD0 };
+
+/* A file's attribute lustre.lov. */
+struct weir_striping_block {
+    struct weir_block block;
+    struct weir_name *name;
+    uint32_t length;
+    uint8_t bytes[];
 };
 
 enum weir_timer { WEIR_TIMER_READ, WEIR_TIMER_WRITE, WEIR_TIMER_META, WEIR_TIMERS };

@@ -3,6 +3,7 @@
 
 #include "base/syscall.h"
 #include "runtime/identify.h"
+#include "runtime/striping.h"
 #include "runtime/table.h"
 #include "runtime/workspace.h"
 
@@ -133,8 +134,12 @@ void weir_descriptor_duplicate(struct weir_thread *thread, int fd, int copy)
 void weir_descriptor_forget(const struct weir_thread *thread, int fd)
 {
     struct weir_descriptor *descriptor = weir_descriptor_peek(thread, fd);
-    if (descriptor)
-        reset(descriptor, NULL);
+    if (!descriptor)
+        return;
+    struct weir_name *name = descriptor->name;
+    if (weir_unlikely(name && weir_name_is(name, WEIR_NAME_PROGRESSIVE)))
+        weir_striping_read(name, fd);
+    reset(descriptor, NULL);
 }
 
 void weir_descriptors_forget(const struct weir_thread *thread, unsigned first, unsigned last)

@@ -3,6 +3,7 @@
 
 #include "base/syscall.h"
 #include "runtime/paths.h"
+#include "runtime/striping.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -27,8 +28,10 @@ static struct kind kind_of(int fd)
     return (struct kind){full.st_mode, full.st_dev};
 }
 
-/* Darshan's FILE_ALIGNMENT. Each entry holds a device above its block size, in one word. */
-static uint32_t block_size_of(int fd, uint64_t device)
+#define IS_LUSTRE (1U << 31)
+
+/* Darshan's FILE_ALIGNMENT, and whether it is Lustre. Each entry holds a device above those. */
+static uint32_t traits_of(int fd, uint64_t device)
 {
     static uint64_t known[DEVICES];
     uint64_t *entry = &known[device % DEVICES], held = __atomic_load_n(entry, __ATOMIC_RELAXED);
@@ -36,7 +39,8 @@ static uint32_t block_size_of(int fd, uint64_t device)
         return (uint32_t)held;
     struct statfs system = {0};
     weir_syscall(SYS_fstatfs, fd, &system);
-    uint32_t size = system.f_type == LUSTRE_MAGIC ? LUSTRE_STRIPE : (uint32_t)system.f_bsize;
+    uint32_t size = system.f_type == LUSTRE_MAGIC ? LUSTRE_STRIPE | IS_LUSTRE
+                                                  : (uint32_t)system.f_bsize & ~IS_LUSTRE;
     size = size ? size : USUAL_BLOCK;
     __atomic_store_n(entry, device << 32 | size, __ATOMIC_RELAXED);
     return size;
@@ -62,6 +66,9 @@ struct weir_name *weir_identify(struct weir_thread *thread, int fd, struct weir_
     if (!name && !opened && weir_syscall(SYS_lseek, fd, 0, SEEK_CUR) < 0)
         return weir_names.pipes;
     name = name ? name : opened ? opened : weir_names.everything;
-    name->block_size = block_size_of(fd, kind.device);
+    uint32_t traits = traits_of(fd, kind.device);
+    name->block_size = traits & ~IS_LUSTRE;
+    if (traits & IS_LUSTRE && S_ISREG(kind.mode) && !weir_name_is(name, WEIR_NAME_FOLDED))
+        weir_striping_read(name, fd);
     return name;
 }

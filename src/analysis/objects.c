@@ -1,0 +1,107 @@
+/* Adds up each object over ranks, and joins it with the records of what lay beneath. */
+#include "analysis/objects.h"
+
+#include "analysis/scan.h"
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <stdlib.h>
+
+struct beneath_row {
+    struct weir_traffic mpiio, posix;
+};
+
+struct reading {
+    struct weir_objects *objects;
+    struct weir_index numbers;
+    struct beneath_row row;
+    size_t level;
+};
+
+static const char *const levels[] = {"UNDER_NETCDF", "UNDER_LIBRARY", "UNDER_MPIIO"};
+
+static uint64_t key_of(uint64_t id, size_t level)
+{
+    return weir_hash_word(id) + level;
+}
+
+static void add(struct weir_traffic *sum, const int64_t *calls, const int64_t *bytes,
+                double seconds)
+{
+    for (int way = 0; way < WEIR_DIRECTIONS; way++) {
+        weir_add_count(&sum->calls[way], calls[way]);
+        weir_add_count(&sum->bytes[way], bytes[way]);
+    }
+    weir_add_seconds(&sum->seconds, seconds);
+}
+
+static bool take_use(const struct weir_use *use, void *context, struct weir_error *error)
+{
+    struct reading *reading = context;
+    struct weir_objects *objects = reading->objects;
+    if (use->layer > WEIR_LAYER_MPIIO)
+        return true;
+    size_t level = use->layer == WEIR_LAYER_NETCDF ? 0 : use->layer == WEIR_LAYER_MPIIO ? 2 : 1;
+    size_t number = weir_index_add(&reading->numbers, key_of(use->part, level));
+    if (number == WEIR_ABSENT ||
+        (number == objects->each.count && !weir_vector_add(&objects->each, 1)))
+        return weir_fail_memory(error);
+    struct weir_object *object = &objects->each.items[number];
+    object->file = use->id;
+    object->id = use->part;
+    object->layer = use->layer;
+    add(&object->floors[WEIR_FLOOR_OWN], use->calls, use->bytes, weir_tasks_total(use->seconds));
+    return true;
+}
+
+static bool take_beneath(const struct weir_cursor *cursor, void *context, struct weir_error *error)
+{
+    (void)error;
+    struct reading *reading = context;
+    const struct beneath_row *row = &reading->row;
+    size_t number =
+        weir_index_find(&reading->numbers, key_of(weir_cursor_id(cursor), reading->level));
+    reading->objects->are_linked = true;
+    if (number == WEIR_ABSENT)
+        return true;
+    struct weir_traffic *floors = reading->objects->each.items[number].floors;
+    add(&floors[WEIR_FLOOR_MPIIO], row->mpiio.calls, row->mpiio.bytes, row->mpiio.seconds);
+    add(&floors[WEIR_FLOOR_POSIX], row->posix.calls, row->posix.bytes, row->posix.seconds);
+    return true;
+}
+
+static int by_file_and_cost(const void *first, const void *second)
+{
+    const struct weir_object *a = first, *b = second;
+    if (a->file != b->file)
+        return (a->file > b->file) - (a->file < b->file);
+    int order = weir_descending(a->floors->seconds, b->floors->seconds);
+    return order            ? order
+           : a->id != b->id ? (a->id > b->id) - (a->id < b->id)
+                            : (int)a->layer - (int)b->layer;
+}
+
+#define FLOOR(name, member)                                                                        \
+    WEIR_FIELD(name "_READS", beneath_row, member.calls[WEIR_READ]),                               \
+        WEIR_FIELD(name "_WRITES", beneath_row, member.calls[WEIR_WRITE]),                         \
+        WEIR_FIELD(name "_BYTES_READ", beneath_row, member.bytes[WEIR_READ]),                      \
+        WEIR_FIELD(name "_BYTES_WRITTEN", beneath_row, member.bytes[WEIR_WRITE]),                  \
+        WEIR_FIELD("F_" name "_TIME", beneath_row, member.seconds)
+
+bool weir_objects_read(const struct weir_log *log, struct weir_marks *marks,
+                       struct weir_objects *objects, struct weir_error *error)
+{
+    static const struct weir_field fields[] = {FLOOR("MPIIO", mpiio), FLOOR("POSIX", posix), {0}};
+    struct reading reading = {.objects = objects};
+    bool is_read = weir_uses_visit_above(log, marks, WEIR_LAYER_POSIX, take_use, &reading, error);
+    for (; is_read && reading.level < sizeof levels / sizeof *levels; reading.level++) {
+        struct weir_scan scan = {levels[reading.level], "UNDER_",     WEIR_RECORDS, fields,
+                                 &reading.row,          take_beneath, &reading};
+        is_read = weir_scan_run(log, &scan, error);
+    }
+    weir_index_free(&reading.numbers);
+    if (objects->each.count)
+        qsort(objects->each.items, objects->each.count, sizeof *objects->each.items,
+              by_file_and_cost);
+    return is_read;
+}

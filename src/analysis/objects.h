@@ -1,0 +1,32 @@
+/* What each dataset, variable and MPI-IO file did, and what the layers beneath did for it. */
+#pragma once
+
+#include "analysis/topic.h"
+#include "analysis/use.h"
+
+struct weir_traffic {
+    int64_t calls[WEIR_DIRECTIONS], bytes[WEIR_DIRECTIONS];
+    double seconds;
+};
+
+enum weir_floor { WEIR_FLOOR_OWN, WEIR_FLOOR_MPIIO, WEIR_FLOOR_POSIX, WEIR_FLOORS };
+
+/* One whose id is its file's stands for the layer's calls on the file as a whole. */
+struct weir_object {
+    uint64_t file, id;
+    enum weir_layer layer;
+    struct weir_traffic floors[WEIR_FLOORS];
+};
+
+/* Start from zeros. */
+struct weir_objects {
+    WEIR_VECTOR(struct weir_object) each; /* by file, and then costliest first */
+    bool are_linked;                      /* the log tells what lies beneath */
+};
+
+bool weir_objects_read(const struct weir_log *log, struct weir_marks *marks,
+                       struct weir_objects *objects, struct weir_error *error);
+
+/* Adds lines on a file's costliest objects to the table's row, and gives a JSON cell of all. */
+struct weir_cell weir_objects_describe(const struct weir_objects *objects, uint64_t file,
+                                       struct weir_table *table);

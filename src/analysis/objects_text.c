@@ -1,0 +1,113 @@
+/* Words a file's objects, for people and as JSON. */
+#include "analysis/objects.h"
+#include "analysis/phrase.h"
+#include "weir/format.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { SHOWN_OBJECTS = 5 };
+
+static bool is_idle(const struct weir_traffic *traffic)
+{
+    return weir_both_ways(traffic->calls) <= 0;
+}
+
+/* The name within the file; empty for the file itself. */
+static const char *name_of(const struct weir_object *object, struct weir_table *table)
+{
+    const char *name = weir_file_name(table->log, object->id, &table->scratch);
+    const char *file = weir_file_name(table->log, object->file, &table->scratch);
+    size_t length = strlen(file);
+    return strncmp(name, file, length) == 0 ? name + length + (name[length] == ':') : name;
+}
+
+static void add_traffic(struct weir_phrase *phrase, const struct weir_traffic *traffic,
+                        struct weir_prose *prose)
+{
+    static const char *const nouns[][2] = {{"read", "reads"}, {"write", "writes"}};
+    for (int way = 0; way < WEIR_DIRECTIONS; way++)
+        if (traffic->calls[way] > 0)
+            weir_phrase_add(
+                phrase, " %s (%s),",
+                weir_prose_count(prose, traffic->calls[way], nouns[way][0], nouns[way][1]),
+                weir_format_bytes((double)traffic->bytes[way]).text);
+    weir_phrase_add(phrase, " %s", weir_format_duration(traffic->seconds).text);
+}
+
+static const char *line_of(const struct weir_object *object, struct weir_table *table)
+{
+    struct weir_phrase phrase = {0};
+    const char *name = name_of(object, table);
+    weir_phrase_add(&phrase, "%s%s%s:", weir_layer_name(object->layer),
+                    *name || object->layer != WEIR_LAYER_MPIIO ? " " : "",
+                    *name || object->layer == WEIR_LAYER_MPIIO ? name : "on the whole file");
+    for (int floor = 0; floor < WEIR_FLOORS; floor++) {
+        if (floor && is_idle(&object->floors[floor]))
+            continue;
+        if (floor)
+            weir_phrase_add(&phrase, " -> %s", floor == WEIR_FLOOR_MPIIO ? "MPI-IO" : "POSIX");
+        add_traffic(&phrase, &object->floors[floor], &table->scratch);
+    }
+    return weir_phrase_keep(&phrase, &table->scratch);
+}
+
+static void add_json(struct weir_phrase *json, const struct weir_object *object, bool is_linked,
+                     struct weir_table *table)
+{
+    static const char *const openings[WEIR_FLOORS] = {",", ",\"mpiio\":{", ",\"posix\":{"};
+    weir_phrase_add(json, "{\"layer\":\"%s\",\"name\":", weir_layer_name(object->layer));
+    weir_phrase_quote(json, name_of(object, table));
+    for (int floor = 0; floor < (is_linked ? WEIR_FLOORS : 1); floor++) {
+        const struct weir_traffic *traffic = &object->floors[floor];
+        weir_phrase_add(json,
+                        "%s\"reads\":%" PRId64 ",\"writes\":%" PRId64 ",\"bytes_read\":%" PRId64
+                        ",\"bytes_written\":%" PRId64 ",\"seconds\":%.0fe-9%s",
+                        openings[floor], traffic->calls[WEIR_READ], traffic->calls[WEIR_WRITE],
+                        traffic->bytes[WEIR_READ], traffic->bytes[WEIR_WRITE],
+                        traffic->seconds * 1e9, floor ? "}" : "");
+    }
+    weir_phrase_add(json, "}");
+}
+
+static const struct weir_object *first_of(const struct weir_objects *objects, uint64_t file)
+{
+    size_t low = 0, high = objects->each.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (objects->each.items[middle].file < file)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < objects->each.count && objects->each.items[low].file == file
+               ? &objects->each.items[low]
+               : NULL;
+}
+
+struct weir_cell weir_objects_describe(const struct weir_objects *objects, uint64_t file,
+                                       struct weir_table *table)
+{
+    struct weir_phrase json = {0};
+    int64_t count = 0;
+    const struct weir_object *object = first_of(objects, file);
+    for (; object && object < objects->each.items + objects->each.count && object->file == file;
+         object++) {
+        /* With nothing beneath, the whole file is already a row of its layer. */
+        if (object->id == file && is_idle(&object->floors[WEIR_FLOOR_MPIIO]) &&
+            is_idle(&object->floors[WEIR_FLOOR_POSIX]))
+            continue;
+        if (count < SHOWN_OBJECTS)
+            weir_table_add_line(table, line_of(object, table));
+        weir_phrase_add(&json, count++ ? "," : "[");
+        add_json(&json, object, objects->are_linked, table);
+    }
+    if (!count)
+        return (struct weir_cell){0};
+    if (count > SHOWN_OBJECTS)
+        weir_table_add_line(table,
+                            weir_prose_text(&table->scratch, "and %s more, which --json lists",
+                                            weir_format_count(count - SHOWN_OBJECTS).text));
+    weir_phrase_add(&json, "]");
+    return weir_text_cell(weir_phrase_keep(&json, &table->scratch));
+}
