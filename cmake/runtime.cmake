@@ -25,6 +25,9 @@ target_compile_options(runtime PRIVATE -U_FORTIFY_SOURCE -fasynchronous-unwind-t
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(runtime PRIVATE -mtune=skylake-avx512)
 endif()
+# Following the variables of thousands of wrappers would take much of the build's time.
+set_source_files_properties(${wrapper_sources} PROPERTIES COMPILE_OPTIONS
+                            "-g1;$<$<BOOL:${WEIR_SANITIZE}>:-O1>")
 target_link_options(runtime PRIVATE LINKER:--version-script=${GENERATED}/versions.map
                     LINKER:--as-needed,--no-undefined,-z,now,-z,nodelete)
 install(TARGETS runtime DESTINATION lib)

@@ -1,5 +1,5 @@
-"""Layouts on Lustre. There is no Lustre to test on, so strace gives the answers that it would, built
-from the structures of Lustre's lustre_user.h."""
+"""Layouts on Lustre. There is no Lustre to test on, so strace gives the answers that it would,
+built from the structures of Lustre's lustre_user.h."""
 
 import json
 import struct

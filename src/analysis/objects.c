@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 struct beneath_row {
-    struct weir_traffic mpiio, posix;
+    struct weir_traffic floors[WEIR_FLOORS];
 };
 
 struct reading {
@@ -65,8 +65,9 @@ static bool take_beneath(const struct weir_cursor *cursor, void *context, struct
     if (number == WEIR_ABSENT)
         return true;
     struct weir_traffic *floors = reading->objects->each.items[number].floors;
-    add(&floors[WEIR_FLOOR_MPIIO], row->mpiio.calls, row->mpiio.bytes, row->mpiio.seconds);
-    add(&floors[WEIR_FLOOR_POSIX], row->posix.calls, row->posix.bytes, row->posix.seconds);
+    for (int floor = WEIR_FLOOR_MPIIO; floor < WEIR_FLOORS; floor++)
+        add(&floors[floor], row->floors[floor].calls, row->floors[floor].bytes,
+            row->floors[floor].seconds);
     return true;
 }
 
@@ -81,17 +82,18 @@ static int by_file_and_cost(const void *first, const void *second)
                             : (int)a->layer - (int)b->layer;
 }
 
-#define FLOOR(name, member)                                                                        \
-    WEIR_FIELD(name "_READS", beneath_row, member.calls[WEIR_READ]),                               \
-        WEIR_FIELD(name "_WRITES", beneath_row, member.calls[WEIR_WRITE]),                         \
-        WEIR_FIELD(name "_BYTES_READ", beneath_row, member.bytes[WEIR_READ]),                      \
-        WEIR_FIELD(name "_BYTES_WRITTEN", beneath_row, member.bytes[WEIR_WRITE]),                  \
-        WEIR_FIELD("F_" name "_TIME", beneath_row, member.seconds)
+#define FLOOR(name, floor)                                                                         \
+    WEIR_FIELD(name "_READS", beneath_row, floors[floor].calls[WEIR_READ]),                        \
+        WEIR_FIELD(name "_WRITES", beneath_row, floors[floor].calls[WEIR_WRITE]),                  \
+        WEIR_FIELD(name "_BYTES_READ", beneath_row, floors[floor].bytes[WEIR_READ]),               \
+        WEIR_FIELD(name "_BYTES_WRITTEN", beneath_row, floors[floor].bytes[WEIR_WRITE]),           \
+        WEIR_FIELD("F_" name "_TIME", beneath_row, floors[floor].seconds)
 
 bool weir_objects_read(const struct weir_log *log, struct weir_marks *marks,
                        struct weir_objects *objects, struct weir_error *error)
 {
-    static const struct weir_field fields[] = {FLOOR("MPIIO", mpiio), FLOOR("POSIX", posix), {0}};
+    static const struct weir_field fields[] = {
+        FLOOR("MPIIO", WEIR_FLOOR_MPIIO), FLOOR("POSIX", WEIR_FLOOR_POSIX), {0}};
     struct reading reading = {.objects = objects};
     bool is_read = weir_uses_visit_above(log, marks, WEIR_LAYER_POSIX, take_use, &reading, error);
     for (; is_read && reading.level < sizeof levels / sizeof *levels; reading.level++) {
