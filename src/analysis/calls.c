@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "weir/format.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,13 +63,15 @@ static int by_cost(const void *first, const void *second)
 static void find_chief_function(const struct gathering *gathering)
 {
     struct weir_study *study = gathering->study;
+    /* The sites lack what was spent while counting was paused. */
+    double whole = fmax(gathering->seconds, study->summary.split.mpi_thread_seconds);
     for (size_t top = 0; top < study->summary.call_count; top++) {
         const char *function = study->costliest_calls[top].function;
         double seconds = 0;
         for (size_t i = 0; i < gathering->each.count; i++)
             if (strcmp(gathering->each.items[i].function, function) == 0)
                 seconds += gathering->each.items[i].seconds;
-        if (seconds > gathering->seconds / 2)
+        if (seconds > whole / 2)
             study->chief_function = function;
     }
 }

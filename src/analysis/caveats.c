@@ -19,6 +19,15 @@ static void note_pauses(struct weir_study *study)
             weir_study_count(study, paused, "rank", "ranks"));
 }
 
+static void note_worlds(struct weir_study *study)
+{
+    if (study->worlds > 1)
+        weir_study_note(study, "worlds",
+                        "The job ran %s. Those that lived at the same time are numbered one after "
+                        "the other; those that ran in turn share rank numbers, and add up.",
+                        weir_study_count(study, study->worlds, "MPI world", "MPI worlds"));
+}
+
 static void note_folding(struct weir_study *study)
 {
     int64_t calls = 0, folders = weir_marks_count(&study->marks, WEIR_MARK_OVERFLOW);
@@ -138,6 +147,7 @@ void weir_study_caveats(struct weir_study *study)
 {
     note_collective_wait(study);
     note_pauses(study);
+    note_worlds(study);
     note_folding(study);
     note_pipes(study);
     note_layers(study);

@@ -47,12 +47,17 @@ static void split(const struct weir_study *study, const struct weir_rank *rank,
     seconds[WEIR_PART_COMPUTING] = wall - io - seconds[WEIR_PART_MPI];
 }
 
-/* The rank that the others wait for is the one that spends least time waiting in MPI. */
-static bool is_slower(const double seconds[WEIR_PARTS], const double other[WEIR_PARTS])
+/* The rank that the others wait for is the one that waits least itself: in MPI, and in MPI-IO
+ * beyond the file system's part. In a job of several worlds, neither is it one that is gone. */
+static double waiting(const struct weir_study *study, const struct weir_rank *rank)
 {
-    if (seconds[WEIR_PART_MPI] != other[WEIR_PART_MPI])
-        return seconds[WEIR_PART_MPI] < other[WEIR_PART_MPI];
-    return seconds[WEIR_PART_COMPUTING] < other[WEIR_PART_COMPUTING];
+    const struct weir_stack *stack = &rank->stack;
+    double seconds = rank->mpi_seconds;
+    if (rank->has_process)
+        seconds += fmax(weir_tasks_total(stack->layers[WEIR_LAYER_MPIIO]) -
+                            weir_tasks_total(stack->beneath),
+                        0);
+    return seconds + (study->worlds > 1 ? study->summary.wall_seconds - rank->lifetime : 0);
 }
 
 static void note_idle_time(struct weir_study *study)
@@ -79,13 +84,19 @@ void weir_study_split(struct weir_study *study)
     /* In a Darshan log, ranks with no record of their own have only their part of shared files. */
     int64_t listed = (int64_t)ranks->each.count;
     int64_t count = study->has_process_times && listed ? listed : summary->ranks;
+    double least = 0;
     for (int64_t i = 0; i < listed + (count > listed); i++) {
         const struct weir_rank *rank =
             i < listed ? &ranks->each.items[i] : &(struct weir_rank){.rank = WEIR_UNKNOWN};
         double seconds[WEIR_PARTS],
             weight = (double)(i < listed ? 1 : count - listed) / (double)count;
         split(study, rank, seconds);
-        if (i == 0 || (i < listed && is_slower(seconds, result->slowest))) {
+        double wait = waiting(study, rank);
+        bool is_slower =
+            wait < least ||
+            (wait == least && seconds[WEIR_PART_COMPUTING] < result->slowest[WEIR_PART_COMPUTING]);
+        if (i == 0 || (i < listed && is_slower)) {
+            least = wait;
             memcpy(result->slowest, seconds, sizeof seconds);
             result->slowest_rank = summary->is_mpi ? rank->rank : WEIR_UNKNOWN;
         }

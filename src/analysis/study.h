@@ -58,6 +58,7 @@ struct weir_study {
     struct weir_stack program; /* all its files */
     const char *chief_folder;  /* holds over half of that time, where no few files do */
     int64_t mapped_bytes, unknown_records, printed_bytes;
+    int64_t worlds;             /* of MPI, if more than one */
     double printing_seconds;    /* of the rank that spent longest on its standard streams */
     const char *chief_function; /* has over half of the time in MPI */
     bool has_process_times, has_mpi_times;

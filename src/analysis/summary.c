@@ -60,6 +60,7 @@ struct weir_summary *weir_summary_new(const struct weir_log *log, struct weir_er
     }
     study->log = log;
     study->summary = describe_job(log);
+    study->worlds = metadata_number(log, "weir_worlds");
     if (run_steps(study, error))
         return &study->summary;
     weir_summary_free(&study->summary);

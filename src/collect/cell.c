@@ -217,7 +217,7 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
     if (share.module == WEIR_REGION)
         weir_harvest_region(harvest, view, cell, &share, values);
     if (share.module == WEIR_SITE)
-        weir_harvest_site(harvest, share, values);
+        weir_harvest_site(harvest, view, cell, share, values);
     else
         weir_harvest_share(harvest, path, share, values);
 }

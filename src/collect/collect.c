@@ -79,6 +79,8 @@ static void describe(const struct weir_harvest *harvest, char *text)
     text = stpcpy(text, "lib_ver=3.5.0\nweir_version=" WEIR_VERSION "\n");
     if (harvest->ranks)
         text = stpcpy(text, "weir_mpi=1\n");
+    if (harvest->worlds.count > 1)
+        text += sprintf(text, "weir_worlds=%zu\n", harvest->worlds.count);
     if (progress->ended)
         text += sprintf(text, "weir_status=%d\n",
                         WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
@@ -101,6 +103,7 @@ static struct timespec end_of(const struct weir_harvest *harvest)
 bool weir_harvest_write(struct weir_harvest *harvest, int fd, struct weir_error *error)
 {
     weir_harvest_family(harvest);
+    weir_harvest_worlds(harvest);
     weir_harvest_audit(harvest);
     weir_harvest_stuck(harvest);
     weir_harvest_reduce(harvest);
@@ -158,6 +161,7 @@ void weir_harvest_free(struct weir_harvest *harvest)
     free(harvest->values.items);
     free(harvest->heat.items);
     free(harvest->members.items);
+    free(harvest->worlds.items);
     weir_index_free(&harvest->digested);
     weir_writer_free(harvest->writer);
 }

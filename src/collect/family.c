@@ -110,7 +110,7 @@ static void attach(struct weir_harvest *harvest, struct weir_member *member,
     if (image->rank >= 0 && image->rank < image->ranks) {
         member->is_rank = true;
         member->rank = image->rank;
-        harvest->ranks = image->ranks > harvest->ranks ? image->ranks : harvest->ranks;
+        member->world_size = image->ranks;
     }
 }
 
@@ -198,10 +198,7 @@ static void settle(struct weir_harvest *harvest, struct weir_member *member)
         member->end = weir_later(member->end, outlived ? harvest->end : parent->end);
     }
     member->end = weir_later(member->end, member->start);
-    if (!member->is_rank) {
-        member->rank = parent ? parent->rank : 0;
-        member->is_launcher = weir_is_launcher(member->command);
-    }
+    member->is_launcher = !member->is_rank && weir_is_launcher(member->command);
 }
 
 void weir_harvest_family(struct weir_harvest *harvest)

@@ -63,7 +63,7 @@ struct weir_share {
     bool for_mpi;
     bool standard;  /* a standard stream that leads to no file */
     bool inherited; /* written to and never opened, as redirected output is */
-    bool in_call;   /* of a region: its thread ended in a call */
+    bool in_call;   /* of a region: its thread ended in a call; of a call: it never returned */
 };
 
 /* One bin of one image's heat. */
@@ -87,8 +87,15 @@ struct weir_unseen {
     const char *cause;
 };
 
+/* The processes of one MPI_COMM_WORLD. */
+struct weir_world {
+    int32_t first, size; /* of its ranks in the log */
+    uint64_t start, end;
+};
+
 struct weir_member {
-    int32_t pid, rank;
+    int32_t pid, rank, world_size;
+    size_t world;
     bool is_rank, is_launcher, aborted, paused;
     size_t parent, reaper;
     const char *command;
@@ -115,6 +122,7 @@ struct weir_harvest {
     struct weir_bytes values; /* of the shares, packed */
     WEIR_VECTOR(struct weir_warmth) heat;
     WEIR_VECTOR(struct weir_member) members; /* the processes, in order of starting */
+    WEIR_VECTOR(struct weir_world) worlds;
     struct weir_index text_numbers, addresses;
     WEIR_VECTOR(char *) texts;
     WEIR_VECTOR(struct weir_place) places; /* for each of the addresses */
@@ -130,6 +138,7 @@ struct weir_harvest {
 /* The steps, in order, each in the file of its name. */
 void weir_harvest_digest(void *harvest, const struct weir_spool *spool);
 void weir_harvest_family(struct weir_harvest *harvest);
+void weir_harvest_worlds(struct weir_harvest *harvest);
 void weir_harvest_audit(struct weir_harvest *harvest);
 void weir_harvest_stuck(struct weir_harvest *harvest);
 void weir_harvest_reduce(struct weir_harvest *harvest);
@@ -146,8 +155,13 @@ void weir_harvest_layout(struct weir_harvest *harvest, const struct weir_view *v
                          const struct weir_striping_block *block);
 
 /* Adds the shares that come of a site's cell. */
-void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,
+void weir_harvest_site(struct weir_harvest *harvest, const struct weir_view *view,
+                       const struct weir_cell *cell, struct weir_share share,
                        union weir_value *values);
+
+/* Gives a call that never returned its length, once it is known when the process ended. */
+void weir_share_end_call(const struct weir_harvest *harvest, const struct weir_share *share,
+                         union weir_value *values);
 
 /* An unfinished interval of a region gets its thread's work while the spool is at hand, and its
  * length once it is known when the process ended. */
@@ -190,6 +204,16 @@ static inline uint64_t weir_harvest_age(const struct weir_harvest *harvest, uint
 static inline double weir_harvest_timestamp(const struct weir_harvest *harvest, uint64_t tick)
 {
     return weir_harvest_seconds(harvest, weir_harvest_age(harvest, tick));
+}
+
+/* When the image that a share came from ended. */
+static inline double weir_share_end(const struct weir_harvest *harvest,
+                                    const struct weir_share *share)
+{
+    const struct weir_image *image = &harvest->digests.items[share->digest].image;
+    return weir_harvest_timestamp(harvest, image->ending == WEIR_REPLACED
+                                               ? image->end
+                                               : harvest->members.items[share->process].end);
 }
 
 static inline uint64_t weir_later(uint64_t a, uint64_t b)

@@ -76,6 +76,8 @@ static void sum_rank(struct weir_harvest *harvest, struct run rank, bool detaile
             weir_share_values(harvest, share, values);
             if (share->module == WEIR_REGION)
                 weir_share_end_region(harvest, share, values);
+            else if (share->in_call)
+                weir_share_end_call(harvest, share, values);
             add(&threads, &(struct weir_record){&weir_modules[share->module], share->id,
                                                 share->rank, values});
         }

@@ -29,9 +29,7 @@ void weir_share_end_region(const struct weir_harvest *harvest, const struct weir
     const struct weir_digest *digest = &harvest->digests.items[share->digest];
     if (!values[REGION_UNFINISHED].integer)
         return;
-    double end = weir_harvest_timestamp(harvest, digest->image.ending == WEIR_REPLACED
-                                                     ? digest->image.end
-                                                     : harvest->members.items[share->process].end);
+    double end = weir_share_end(harvest, share);
     double elapsed = span(values[REGION_F_UNFINISHED_TIMESTAMP].real, end);
     double stuck = span(weir_harvest_timestamp(harvest, digest->call_since), end);
     values[REGION_F_ELAPSED].real += elapsed;

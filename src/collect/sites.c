@@ -3,6 +3,8 @@
 
 #include "base/hash.h"
 
+#include <math.h>
+
 static const char *last_part(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -28,8 +30,10 @@ static const struct weir_place *place_of(struct weir_harvest *harvest, const cha
 
 /* Places that read alike, as a header's does in two libraries, are one record. */
 static void add_site(struct weir_harvest *harvest, struct weir_share share,
-                     union weir_value *values)
+                     const union weir_value *given)
 {
+    union weir_value values[SITE_COUNTERS];
+    memcpy(values, given, sizeof values);
     const struct weir_place *place =
         place_of(harvest, values[SITE_OBJECT].text, values[SITE_OFFSET].integer);
     values[SITE_OBJECT].text = place->object;
@@ -57,8 +61,8 @@ static int module_of(const char *function)
                : WEIR_SITE;
 }
 
-void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,
-                       union weir_value *values)
+static void add_calls(struct weir_harvest *harvest, struct weir_share share,
+                      union weir_value *values)
 {
     const char *function = values[SITE_FUNCTION].text;
     if (harvest->digests.items[share.digest].is_launcher ||
@@ -78,4 +82,29 @@ void weir_harvest_site(struct weir_harvest *harvest, struct weir_share share,
     memcpy(totals + weir_module_find(module, "CALLS"), values + SITE_CALLS,
            MPI_COUNTERS * sizeof *values);
     weir_harvest_share(harvest, function, share, totals);
+}
+
+/* A call that never returned is a share of its own, whose time is at first when it began. */
+void weir_harvest_site(struct weir_harvest *harvest, const struct weir_view *view,
+                       const struct weir_cell *cell, struct weir_share share,
+                       union weir_value *values)
+{
+    const struct weir_thread *thread = weir_view_follow(view, cell->owner, WEIR_BLOCK_THREAD);
+    add_calls(harvest, share, values);
+    if (!thread || !thread->mpi.call ||
+        weir_view_follow(view, thread->mpi_site, WEIR_BLOCK_CELL) != cell)
+        return;
+    memset(values + SITE_CALLS, 0, MPI_COUNTERS * sizeof *values);
+    values[SITE_CALLS].integer = 1;
+    values[SITE_F_TIME].real = weir_harvest_timestamp(harvest, thread->mpi.since);
+    share.in_call = true;
+    add_calls(harvest, share, values);
+}
+
+void weir_share_end_call(const struct weir_harvest *harvest, const struct weir_share *share,
+                         union weir_value *values)
+{
+    union weir_value *calls = values + weir_module_find(&weir_modules[share->module], "CALLS");
+    double seconds = fmax(weir_share_end(harvest, share) - calls[MPI_F_TIME].real, 0);
+    calls[MPI_F_TIME].real = calls[MPI_F_MIN_TIME].real = calls[MPI_F_MAX_TIME].real = seconds;
 }

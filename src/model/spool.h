@@ -300,8 +300,9 @@ struct weir_thread {
     struct weir_cell *links[WEIR_LEVELS], *recent_links[WEIR_LEVELS];
     uintptr_t library_frames[WEIR_LEVEL_MPIIO];
     uintptr_t mpi_frame;
-    int32_t tid;   /* 0 for a stand-in */
-    bool borrowed; /* it serves a vfork child, whose descriptors are not ours */
+    const struct weir_cell *mpi_site; /* of the call that `mpi` tells of */
+    int32_t tid;                      /* 0 for a stand-in */
+    bool borrowed;                    /* it serves a vfork child, whose descriptors are not ours */
     struct weir_thread *next;
     struct weir_thread *stand_in; /* serves signal handlers that interrupt an update */
     struct weir_thread *borrower;
@@ -310,6 +311,7 @@ struct weir_thread {
      * did. */
     struct weir_activity outer;
     uintptr_t outer_frame;
+    const struct weir_cell *outer_site;
     uint64_t called_back;
     /* For the program's calls, and for those of its callbacks. */
     struct weir_watch_list *requests[2];

@@ -177,22 +177,23 @@ int main(int argc, char **argv)
     is_view = strcmp(argv[1], "view") == 0;
     start_mpi();
     srandom((unsigned)strtol(argv[2], NULL, 10));
-    for (int made = 0, wanted = (int)strtol(argv[3], NULL, 10); made < wanted;) {
+    for (int extent = FIRST_EXTENT, wanted = (int)strtol(argv[3], NULL, 10); wanted > 0; extent++) {
         MPI_Datatype inner = random_type(pick(1, 3)), type;
         MPI_Aint lower, span;
         int size;
         MPI_Type_get_true_extent(inner, &lower, &span);
         MPI_Type_size(inner, &size);
         if (lower > -MIDDLE && lower + span < MIDDLE && size < MIDDLE) {
-            MPI_Type_create_resized(inner, 0, FIRST_EXTENT + made, &type);
+            MPI_Type_create_resized(inner, 0, extent, &type);
             MPI_Type_commit(&type);
             find_places_by_packing(type, size);
             if (!is_view) {
-                MPI_Bcast(memory + MIDDLE, 1, type, 0, MPI_COMM_SELF);
-                print_pieces(FIRST_EXTENT + made++, size);
+                print_pieces(extent, size);
+                wanted--;
             } else if (ascends(size)) {
                 clear_file();
-                print_pieces(FIRST_EXTENT + made++, places_in_file(type, size));
+                print_pieces(extent, places_in_file(type, size));
+                wanted--;
             }
             MPI_Type_free(&type);
         }

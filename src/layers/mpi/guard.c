@@ -90,6 +90,7 @@ struct weir_site *weir_guard_find_site(struct weir_thread *thread, const struct 
         return NULL;
     thread->outer = nested ? thread->mpi : (struct weir_activity){0};
     thread->outer_frame = thread->mpi_frame;
+    thread->outer_site = thread->mpi_site;
     thread->called_back = nested ? weir_now() : thread->called_back;
     return site;
 }

@@ -46,6 +46,7 @@ WEIR_INLINE void weir_guard_start(struct weir_thread *thread, struct weir_call *
                                   struct weir_name *file)
 {
     thread->mpi_frame = (uintptr_t)call;
+    thread->mpi_site = call->site ? call->site->cell : NULL;
     weir_call_begin(call, &thread->mpi, file);
 }
 
@@ -80,6 +81,7 @@ WEIR_INLINE void weir_guard_leave(struct weir_thread *thread, const struct weir_
     if (weir_unlikely(thread->outer.call)) {
         thread->mpi = thread->outer;
         thread->mpi_frame = thread->outer_frame;
+        thread->mpi_site = thread->outer_site;
         thread->outer.call = 0;
         return;
     }

@@ -31,6 +31,10 @@ static void count(struct weir_thread *thread, const struct weir_remote *event)
             comm->slots[CELL_COMM_BYTES] += traffic.in.bytes;
         }
     }
+    /* A transfer is one use of a type that describes both of its ends. */
+    weir_handle target = weir_mpi_clean(event->target_type);
+    if (target != weir_mpi_clean(traffic.is_message ? event->type : event->room_type))
+        weir_payload_count(thread, weir_payload_of(thread, site, event->target_count, target));
     weir_traffic_end(thread, &event->call, &traffic);
 }
 

@@ -8,7 +8,8 @@
 struct weir_remote {
     struct weir_call call;
     int64_t count, room; /* items that it gives the target, and takes from it */
-    weir_handle type, room_type, op, window;
+    int64_t target_count;
+    weir_handle type, room_type, target_type, op, window;
     int peer;
     bool gives, takes;
 };

@@ -26,6 +26,7 @@ bool weir_shmem_exit_begin(struct weir_shmem_exit *event)
     struct weir_thread *thread = weir_thread_self();
     if (!thread || thread->mpi.call)
         return false;
+    event->call.site = NULL;
     weir_guard_start(thread, &event->call, NULL);
     return weir_process.mpi_ending = true;
 }
