@@ -7,6 +7,7 @@ from pathlib import Path
 
 from darshan_builder import EDITIONS, VERSION_2, Log, every_module, log_2, numbered, record_2
 from support import REPO, weir
+from trace_builder import STACK, traced_log
 
 # The last command copies the spools, of its ancestors too, while they still run.
 JOB = r"""
@@ -78,6 +79,6 @@ def make(folder: Path):
     return {
         "darshan3": [*map(uncompressed, logs), *darshan_3()],
         "darshan2": list(darshan_2()),
-        "trailer": logs,
+        "trailer": [*logs, traced_log(STACK)],
         "spool": [job + b"NEXT SPOOL".join(family) for family in families],
     }

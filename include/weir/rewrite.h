@@ -21,6 +21,11 @@ struct weir_rewrite_options {
 WEIR_API bool weir_logs_convert(const char *path, const struct weir_rewrite_options *options,
                                 struct weir_error *error);
 
+/* Writes the log's trace, Weir's or Darshan's, in Perfetto's format. The output must be a file, and
+ * `anonymize` is refused. */
+WEIR_API bool weir_logs_to_perfetto(const char *path, const struct weir_rewrite_options *options,
+                                    struct weir_error *error);
+
 /* Joins logs, with their ranks side by side. The result has a trailer if any of them has one,
  * or has the counts of Darshan 2.x. */
 WEIR_API bool weir_logs_merge(const char *const *paths, size_t count,

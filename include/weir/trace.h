@@ -12,3 +12,53 @@ struct weir_traced_call {
     int32_t enclosing;             /* the function that it was called from, or WEIR_UNKNOWN */
     enum weir_direction direction; /* WEIR_DIRECTIONS if no data moved */
 };
+
+/* Where calls were made. What the log does not know is WEIR_UNKNOWN, or an empty host. */
+struct weir_trace_thread {
+    int64_t rank, process, thread; /* the second is a PROCESS_NUMBER */
+    int64_t stop;                  /* calls that ended after this may be missing */
+    const char *host;
+};
+
+/* Some calls of one thread. Weir's come in order of ending, from one batch to the next too, so a
+ * call follows those within it. Darshan's come by file: its writes, then its reads. */
+struct weir_trace_batch {
+    struct weir_trace_thread from;
+    const struct weir_traced_call *calls;
+    size_t count; /* never 0 */
+};
+
+struct weir_trace_filter {
+    int64_t start, end; /* calls that touch this window, ends included */
+    int64_t rank;       /* or WEIR_ALL_RANKS */
+    const char *layer;  /* such as "POSIX" or "MPI-IO", or NULL for all */
+};
+#define WEIR_WHOLE_TRACE                                                                           \
+    {                                                                                              \
+        0, INT64_MAX, WEIR_ALL_RANKS, NULL                                                         \
+    }
+
+struct weir_trace_reader;
+
+WEIR_API bool weir_log_has_trace(const struct weir_log *log);
+
+/* Streams calls in constant memory. A NULL filter passes all, and a log with no trace has no calls.
+ * Of Weir's trace, only the parts that the filter touches are read. */
+WEIR_API struct weir_trace_reader *weir_trace_reader_open(const struct weir_log *log,
+                                                          const struct weir_trace_filter *filter,
+                                                          struct weir_error *error);
+/* The batch lasts until the next step. */
+WEIR_API enum weir_step weir_trace_reader_next(struct weir_trace_reader *reader,
+                                               struct weir_trace_batch *batch,
+                                               struct weir_error *error);
+WEIR_API void weir_trace_reader_close(struct weir_trace_reader *reader);
+
+/* Functions are numbered from 0, until these give NULL. Darshan's are called "read" and "write". */
+WEIR_API const char *weir_trace_function_name(const struct weir_trace_reader *reader,
+                                              int32_t function);
+WEIR_API const char *weir_trace_function_layer(const struct weir_trace_reader *reader,
+                                               int32_t function);
+
+/* The threads of Weir's trace, whatever the filter, from 0 until this gives NULL. */
+WEIR_API const struct weir_trace_thread *
+weir_trace_thread_at(const struct weir_trace_reader *reader, size_t index);

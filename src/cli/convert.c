@@ -1,4 +1,4 @@
-/* weir convert: a plain or anonymised copy of a log. */
+/* weir convert: a plain or anonymised copy of a log, or its trace for Perfetto. */
 #include "cli/rewrite_options.h"
 
 #include <getopt.h>
@@ -7,18 +7,22 @@ static int convert_main(int argc, char **argv)
 {
     struct weir_rewrite_options options;
     struct weir_error error;
-    int status = weir_rewrite_options_read(&weir_convert_command, argc, argv, &options);
+    bool perfetto = false;
+    int status = weir_rewrite_options_read(&weir_convert_command, argc, argv, &options, &perfetto);
     if (status != WEIR_OPTIONS_READ)
         return status;
     if (optind + 1 < argc)
         return weir_command_misused(&weir_convert_command, "expected one log; merge joins several");
-    return weir_logs_convert(argv[optind], &options, &error) ? 0 : weir_command_failed(&error);
+    return (perfetto ? weir_logs_to_perfetto : weir_logs_convert)(argv[optind], &options, &error)
+               ? 0
+               : weir_command_failed(&error);
 }
 
 const struct weir_command weir_convert_command = {
     .name = "convert",
     .arguments = "[OPTION...] -o OUT LOG",
-    .summary = "Write a log as plain Darshan 3.41, or anonymise it.",
-    .options = WEIR_REWRITE_HELP,
+    .summary = "Write a log as plain Darshan 3.41 or a Perfetto trace, or anonymise it.",
+    .options = "  --perfetto        Write the trace for Perfetto's viewer, in place of a "
+               "log.\n" WEIR_REWRITE_HELP,
     .main = convert_main,
 };

@@ -3,7 +3,7 @@
 
 #include "base/vector.h"
 #include "cli/dump_text.h"
-#include "weir/log.h"
+#include "weir/trace.h"
 
 enum weir_dump_format { WEIR_DUMP_TEXT, WEIR_DUMP_CSV, WEIR_DUMP_JSON };
 
@@ -14,6 +14,7 @@ struct weir_dump {
     WEIR_VECTOR(const struct weir_section *) sections; /* those that were asked for */
     bool has_detail;                                   /* so tables have a column for the process */
     bool lacks_sync_times;                             /* in APMPI */
+    bool has_calls;                                    /* so weir_dump_calls prints the traces */
     struct weir_text out;                              /* on its way to stdout */
     int output_errno;                                  /* of the write that failed, or 0 */
 };
@@ -51,6 +52,9 @@ static inline bool weir_dump_is_measured(const struct weir_dump *dump, const cha
 
 /* The job, the log's regions and the mounts. */
 void weir_dump_preamble(struct weir_dump *dump);
+void weir_dump_heading(struct weir_dump *dump, const char *module);
+/* Marks the dump, and says the same on stderr, which a script's filter does not hide. */
+void weir_dump_warn(struct weir_dump *dump, const char *module, const char *problem, bool is_quiet);
 /* The first line of CSV. */
 void weir_dump_record_header(struct weir_dump *dump);
 void weir_dump_event_header(struct weir_dump *dump);
@@ -82,7 +86,15 @@ struct weir_dump_request {
     int chosen;
     enum weir_dump_format format;
     WEIR_VECTOR(const char *) modules; /* none for all */
+    struct weir_trace_filter filter;
+    bool is_filtered;
 };
+
+bool weir_dump_wants_module(const struct weir_dump_request *request, const char *name);
+
+/* --dxt through weir/trace.h, in any format. Fails as a part does. */
+bool weir_dump_calls(struct weir_dump *dump, const struct weir_dump_request *request,
+                     struct weir_error *error);
 
 /* Returns the exit status. */
 int weir_dump_log(const char *path, const struct weir_dump_request *request);

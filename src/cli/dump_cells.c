@@ -6,6 +6,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+#define PLAIN "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/"
+
 static int append(const char *bytes, size_t size, void *text)
 {
     weir_text_put(text, bytes, size);
@@ -50,16 +52,22 @@ void weir_cells_put_text(struct weir_text *text, bool is_json, const char *value
         weir_text_put_string(text, "null");
 }
 
-void weir_cells_begin_row(const struct weir_dump *dump, const struct weir_section *section,
-                          const struct weir_cursor *row, struct weir_text *text)
+void weir_cells_begin(const struct weir_dump *dump, const char *module, int64_t rank, uint64_t id,
+                      bool is_incomplete, struct weir_text *text)
 {
     bool is_json = dump->format == WEIR_DUMP_JSON;
-    uint64_t id = weir_cursor_id(row);
     size_t mount = weir_log_find_mount(dump->log, id);
-    weir_text_put_string(text, is_json ? "{\"module\":\"" : "");
-    weir_text_put_string(text, weir_section_name(section));
-    weir_text_put_string(text, is_json ? "\",\"rank\":" : ",");
-    weir_text_put_signed(text, weir_cursor_rank(row));
+    weir_text_put_string(text, is_json ? "{\"module\":" : "");
+    /* A layer of a trace is named by the log. */
+    if (!*module || *module == '-' || module[strspn(module, PLAIN)]) {
+        weir_cells_put_text(text, is_json, module);
+    } else {
+        weir_text_put_string(text, is_json ? "\"" : "");
+        weir_text_put_string(text, module);
+        weir_text_put_string(text, is_json ? "\"" : "");
+    }
+    weir_text_put_string(text, WEIR_KEY(is_json, "rank"));
+    weir_text_put_signed(text, rank);
     weir_text_put_string(text, is_json ? ",\"id\":\"" : ",");
     weir_text_put_unsigned(text, id);
     weir_text_put_string(text, is_json ? "\",\"name\":" : ",");
@@ -69,5 +77,12 @@ void weir_cells_begin_row(const struct weir_dump *dump, const struct weir_sectio
     weir_text_put_string(text, WEIR_KEY(is_json, "file_system"));
     weir_cells_put_text(text, is_json, weir_log_mount_type(dump->log, mount));
     weir_text_put_string(text, WEIR_KEY(is_json, "incomplete"));
-    weir_text_put_string(text, weir_section_is_partial(section) ? "true" : "false");
+    weir_text_put_string(text, is_incomplete ? "true" : "false");
+}
+
+void weir_cells_begin_row(const struct weir_dump *dump, const struct weir_section *section,
+                          const struct weir_cursor *row, struct weir_text *text)
+{
+    weir_cells_begin(dump, weir_section_name(section), weir_cursor_rank(row), weir_cursor_id(row),
+                     weir_section_is_partial(section), text);
 }

@@ -7,6 +7,8 @@
 #define WEIR_ROW_KEYS "module,rank,id,name,mount,file_system,incomplete"
 
 /* Begins a row with the values of those keys. */
+void weir_cells_begin(const struct weir_dump *dump, const char *module, int64_t rank, uint64_t id,
+                      bool is_incomplete, struct weir_text *text);
 void weir_cells_begin_row(const struct weir_dump *dump, const struct weir_section *section,
                           const struct weir_cursor *row, struct weir_text *text);
 

@@ -13,28 +13,23 @@ static void put_field(struct weir_text *out, const char *label, const char *valu
 
 static bool is_posix(const struct weir_trace *trace)
 {
-    return strcmp(weir_section_name(trace->section), "DXT_POSIX") == 0;
+    return weir_dxt_layers[trace->record->layer].module->id == WEIR_DXT_POSIX;
 }
 
-static bool begin_row(struct weir_trace *trace, struct weir_error *error)
+void weir_dxt_begin_record(struct weir_trace *trace, size_t threads)
 {
     const struct weir_log *log = trace->dump->log;
-    const struct weir_module *module = weir_section_module(trace->section);
-    const struct weir_cursor *row = trace->row;
+    const struct weir_dxt_record *record = trace->record;
     struct weir_text *out = &trace->dump->out;
-    size_t threads = 0, mount = weir_log_find_mount(log, weir_cursor_id(row));
-    if (trace->count && trace->events[0].thread != WEIR_UNKNOWN &&
-        !weir_trace_count_threads(trace, &threads, error))
-        return false;
-    weir_text_print(out, "\n# DXT, file_id: %" PRIu64, weir_cursor_id(row));
-    put_field(out, ", file_name: ", weir_log_find_name(log, weir_cursor_id(row)), "(null)");
-    weir_text_print(out, "\n# DXT, rank: %" PRId64, weir_cursor_rank(row));
-    put_field(out, ", hostname: ", weir_dump_value(module, row, "DXT_HOSTNAME").text, "");
+    size_t mount = weir_log_find_mount(log, record->id);
+    weir_text_print(out, "\n# DXT, file_id: %" PRIu64, record->id);
+    put_field(out, ", file_name: ", weir_log_find_name(log, record->id), "(null)");
+    weir_text_print(out, "\n# DXT, rank: %" PRId64, record->rank);
+    put_field(out, ", hostname: ", record->host, "");
     if (threads)
         weir_text_print(out, "\n# DXT, number of threads: %zu", threads);
     weir_text_print(out, "\n# DXT, write_count: %" PRId64 ", read_count: %" PRId64,
-                    weir_dump_value(module, row, "DXT_WRITE_COUNT").integer,
-                    weir_dump_value(module, row, "DXT_READ_COUNT").integer);
+                    record->counts[WEIR_WRITE], record->counts[WEIR_READ]);
     put_field(out, "\n# DXT, mnt_pt: ", weir_log_mount_path(log, mount), "UNKNOWN");
     put_field(out, ", fs_type: ", weir_log_mount_type(log, mount), "UNKNOWN");
     weir_text_put_string(out, "\n");
@@ -45,7 +40,16 @@ static bool begin_row(struct weir_trace *trace, struct weir_error *error)
                     "    Start(s)      End(s)%s%s\n",
                     trace->striping ? "   [OST]" : "", threads ? "   Pthread-ID" : "");
     weir_text_print(&trace->head, "%8s%8" PRId64, is_posix(trace) ? "X_POSIX" : "X_MPIIO",
-                    weir_cursor_rank(row));
+                    record->rank);
+}
+
+static bool begin_row(struct weir_trace *trace, struct weir_error *error)
+{
+    size_t threads = 0;
+    if (trace->count && trace->events[0].thread != WEIR_UNKNOWN &&
+        !weir_trace_count_threads(trace, &threads, error))
+        return false;
+    weir_dxt_begin_record(trace, threads);
     return true;
 }
 
@@ -59,14 +63,15 @@ struct ending {
 static void set_ending(struct ending *ending, const struct weir_trace *trace, int64_t thread)
 {
     const char *gap = trace->striping && trace->striping->count ? "   " : " ";
-    int length = thread == WEIR_UNKNOWN ? snprintf(ending->text, sizeof ending->text, "\n")
+    *ending->text = '\n';
+    int length = thread == WEIR_UNKNOWN ? 1
                                         : snprintf(ending->text, sizeof ending->text,
                                                    "%s%4" PRIu64 "\n", gap, (uint64_t)thread);
     ending->thread = thread;
     ending->length = (size_t)length;
 }
 
-static bool print_batch(struct weir_trace *trace)
+bool weir_dxt_print(struct weir_trace *trace)
 {
     struct weir_dump *dump = trace->dump;
     const struct weir_text head = trace->head;
@@ -101,6 +106,6 @@ static bool print_batch(struct weir_trace *trace)
 bool weir_dump_dxt(struct weir_dump *dump, const struct weir_section *section,
                    struct weir_error *error)
 {
-    static const struct weir_trace_printer printer = {begin_row, print_batch};
+    static const struct weir_trace_printer printer = {begin_row, weir_dxt_print};
     return weir_trace_print(dump, section, &printer, error);
 }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/dump.h"
 #include "cli/dump_layer.h"
+#include "log/trace_reader.h"
 #include "weir/format.h"
 
 #include <stdlib.h>
@@ -25,8 +26,12 @@ static int parts_of(const struct weir_section *section)
     return has_sums ? WEIR_DUMP_COUNTERS : WEIR_DUMP_BASE | WEIR_DUMP_DETAIL;
 }
 
-/* Marks the dump, and says the same on stderr, which a script's filter does not hide. */
-static void warn(struct weir_dump *dump, const char *module, const char *problem, bool is_quiet)
+void weir_dump_heading(struct weir_dump *dump, const char *module)
+{
+    weir_text_print(&dump->out, "\n" RULE "# %s module data\n" RULE, module);
+}
+
+void weir_dump_warn(struct weir_dump *dump, const char *module, const char *problem, bool is_quiet)
 {
     if (dump->format == WEIR_DUMP_TEXT)
         weir_text_print(&dump->out, "# *WARNING*: the %s module %s\n", module, problem);
@@ -37,6 +42,14 @@ static void warn(struct weir_dump *dump, const char *module, const char *problem
     weir_command_failed(&warning);
 }
 
+bool weir_dump_wants_module(const struct weir_dump_request *request, const char *name)
+{
+    for (size_t i = 0; i < request->modules.count; i++)
+        if (strcasecmp(request->modules.items[i], name) == 0)
+            return true;
+    return !request->modules.count;
+}
+
 static bool is_asked_for(const struct weir_dump_request *request,
                          const struct weir_section *section)
 {
@@ -44,10 +57,7 @@ static bool is_asked_for(const struct weir_dump_request *request,
     if (!(request->chosen & parts_of(section)) ||
         (request->format == WEIR_DUMP_TEXT && weir_section_is_heading(section)))
         return false;
-    for (size_t i = 0; i < request->modules.count; i++)
-        if (strcasecmp(request->modules.items[i], weir_section_name(section)) == 0)
-            return true;
-    return !request->modules.count;
+    return weir_dump_wants_module(request, weir_section_name(section));
 }
 
 static bool choose_sections(struct weir_dump *dump, const struct weir_dump_request *request,
@@ -62,7 +72,7 @@ static bool choose_sections(struct weir_dump *dump, const struct weir_dump_reque
         dump->sections.items[dump->sections.count - 1] = section;
     }
     /* A job may well not have used a module, but the name may also be mistyped. */
-    for (size_t i = 0; i < request->modules.count; i++) {
+    for (size_t i = 0; i < request->modules.count && !dump->has_calls; i++) {
         bool is_found = false;
         for (size_t j = 0; j < dump->sections.count; j++)
             is_found |=
@@ -94,16 +104,18 @@ static bool print_section(struct weir_dump *dump, const struct weir_section *sec
     bool is_text = dump->format == WEIR_DUMP_TEXT;
     char name[256];
     weir_escape(weir_section_name(section), WEIR_ESCAPE_LINE, name, sizeof name);
-    if (is_text)
-        weir_text_print(&dump->out, "\n" RULE "# %s module data\n" RULE, name);
+    bool is_left_to_calls = dump->has_calls && weir_section_is_trace(section);
+    if (is_text && !is_left_to_calls)
+        weir_dump_heading(dump, name);
     if (weir_section_is_partial(section))
-        warn(dump, name, "is incomplete: the profiler ran out of memory and dropped records",
-             chosen & WEIR_DUMP_INCOMPLETE);
-    if (weir_section_size(section) == 0)
+        weir_dump_warn(dump, name,
+                       "is incomplete: the profiler ran out of memory and dropped records",
+                       chosen & WEIR_DUMP_INCOMPLETE);
+    if (weir_section_size(section) == 0 || is_left_to_calls)
         return true;
     if (!weir_section_module(section)) {
         /* A dump that is bound to fail has one message, at its end. */
-        warn(dump, name, "is left out: this release of Weir cannot read it", !is_whole);
+        weir_dump_warn(dump, name, "is left out: this release of Weir cannot read it", !is_whole);
         return true;
     }
     if (is_text && strcmp(name, "MPI-IO") == 0 && weir_section_version(section) == 1)
@@ -125,6 +137,8 @@ static bool print_log(struct weir_dump *dump, const struct weir_dump_request *re
     bool is_whole = weir_log_verify(dump->log, &flaw);
     if (!is_whole && weir_log_trailer(dump->log) == WEIR_TRAILER_PRESENT)
         return weir_fail(error, "%s", flaw.message);
+    dump->has_calls = request->chosen & WEIR_DUMP_DXT && weir_log_has_trace(dump->log) &&
+                      (request->is_filtered || weir_log_has_own_trace(dump->log));
     if (!choose_sections(dump, request, error) || !read_sync_flag(dump, error))
         return false;
     bool is_trace = !(request->chosen & WEIR_DUMP_COUNTERS);
@@ -132,11 +146,13 @@ static bool print_log(struct weir_dump *dump, const struct weir_dump_request *re
         weir_dump_preamble(dump);
     else if (dump->format == WEIR_DUMP_CSV)
         (is_trace ? weir_dump_event_header : weir_dump_record_header)(dump);
-    if (dump->format == WEIR_DUMP_TEXT && is_trace && !dump->sections.count)
+    if (dump->format == WEIR_DUMP_TEXT && is_trace && !dump->sections.count && !dump->has_calls)
         weir_text_put_string(&dump->out, "\n# no DXT module data\n");
     for (size_t i = 0; i < dump->sections.count; i++)
         if (!print_section(dump, dump->sections.items[i], request->chosen, is_whole, error))
             return false;
+    if (dump->has_calls && !weir_dump_calls(dump, request, error))
+        return false;
     return is_whole || weir_fail(error, "%s", flaw.message);
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "cli/dump_stripes.h"
+#include "log/trace_dxt.h"
 
 struct weir_trace {
     struct weir_dump *dump;
     const struct weir_section *section;
     const struct weir_cursor *row;
+    const struct weir_dxt_record *record; /* what the lines of text need of the row */
     uint64_t row_number;                  /* from 1 */
     const struct weir_striping *striping; /* of the row's file, or NULL */
     struct weir_text head;                /* the start of the row's lines; empty when it begins */
@@ -28,6 +30,10 @@ struct weir_trace_printer {
 
 bool weir_trace_print(struct weir_dump *dump, const struct weir_section *section,
                       const struct weir_trace_printer *printer, struct weir_error *error);
+
+/* The two halves of the printer of text, which need no section or row. */
+void weir_dxt_begin_record(struct weir_trace *trace, size_t threads);
+bool weir_dxt_print(struct weir_trace *trace);
 
 /* Counts the distinct threads of the row's events. */
 bool weir_trace_count_threads(struct weir_trace *trace, size_t *count, struct weir_error *error);

@@ -7,7 +7,7 @@ static int merge_main(int argc, char **argv)
 {
     struct weir_rewrite_options options;
     struct weir_error error;
-    int status = weir_rewrite_options_read(&weir_merge_command, argc, argv, &options);
+    int status = weir_rewrite_options_read(&weir_merge_command, argc, argv, &options, NULL);
     if (status != WEIR_OPTIONS_READ)
         return status;
     return weir_logs_merge((const char *const *)argv + optind, (size_t)(argc - optind), &options,

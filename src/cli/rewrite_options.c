@@ -15,12 +15,16 @@ static void print_note(const char *text, void *context)
 }
 
 int weir_rewrite_options_read(const struct weir_command *command, int argc, char **argv,
-                              struct weir_rewrite_options *options)
+                              struct weir_rewrite_options *options, bool *perfetto)
 {
     static const struct option flags[] = {
-        {"output", required_argument, NULL, 'o'}, {"force", no_argument, NULL, 'f'},
-        {"anonymize", no_argument, NULL, 'a'},    {"key-file", required_argument, NULL, 'k'},
-        {"help", no_argument, NULL, 'h'},         {0},
+        {"output", required_argument, NULL, 'o'},
+        {"force", no_argument, NULL, 'f'},
+        {"anonymize", no_argument, NULL, 'a'},
+        {"key-file", required_argument, NULL, 'k'},
+        {"help", no_argument, NULL, 'h'},
+        {"perfetto", no_argument, NULL, 'p'},
+        {0},
     };
     *options = (struct weir_rewrite_options){.note = print_note};
     for (int flag; (flag = getopt_long(argc, argv, "ho:", flags, NULL)) != -1;) {
@@ -28,6 +32,10 @@ int weir_rewrite_options_read(const struct weir_command *command, int argc, char
             return weir_command_help(command);
         if (flag == '?')
             return weir_command_misused(command, NULL);
+        if (flag == 'p' && !perfetto)
+            return weir_command_misused(command, "--perfetto is for weir convert");
+        if (flag == 'p')
+            *perfetto = true;
         options->output = flag == 'o' ? optarg : options->output;
         options->key_file = flag == 'k' ? optarg : options->key_file;
         options->force |= flag == 'f';

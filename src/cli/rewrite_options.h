@@ -12,6 +12,7 @@
     "random.\n"                                                                                    \
     "  -h, --help        Show this help.\n"
 
-/* Leaves optind at the first log. Returns WEIR_OPTIONS_READ, or else the exit status. */
+/* `perfetto` is NULL for a command without that flag. Leaves optind at the first log. Returns
+ * WEIR_OPTIONS_READ, or else the exit status. */
 int weir_rewrite_options_read(const struct weir_command *command, int argc, char **argv,
-                              struct weir_rewrite_options *options);
+                              struct weir_rewrite_options *options, bool *perfetto);

@@ -1,6 +1,7 @@
 /* Compresses the regions of the Darshan part and lays them out behind its header. */
 #include "log/darshan_writer.h"
 
+#include "base/error.h"
 #include "model/schema.h"
 
 #include <isa-l/igzip_lib.h>
@@ -45,6 +46,12 @@ static void store_batch(struct weir_darshan_writer *darshan, int region)
     stream->avail_out = (uint32_t)bound;
     stored->failed |= isal_deflate_stateless(stream) != COMP_OK;
     stored->count -= stream->avail_out;
+    if (!darshan->spills[region].folder)
+        return;
+    if (!*darshan->spill_failure.message)
+        weir_spill_put(&darshan->spills[region], stored->items, stored->count,
+                       &darshan->spill_failure);
+    stored->count = 0;
 }
 
 void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, const void *data,
@@ -67,7 +74,8 @@ static void store_header(struct weir_darshan_writer *darshan)
     };
     uint64_t offset = header.names.offset + header.names.length;
     for (int slot = 0; slot < WEIR_DARSHAN_SLOTS; slot++) {
-        uint64_t length = darshan->stored[WEIR_REGION_SLOTS + slot].count;
+        uint64_t length = darshan->stored[WEIR_REGION_SLOTS + slot].count +
+                          darshan->spills[WEIR_REGION_SLOTS + slot].size;
         header.modules[slot] = (struct weir_extent){length ? offset : 0, length};
         offset += length;
     }
@@ -97,8 +105,13 @@ bool weir_darshan_writer_write(const struct weir_darshan_writer *darshan, int fd
                                uint32_t *crc, struct weir_error *error)
 {
     *length = *crc = 0;
+    if (*darshan->spill_failure.message)
+        return weir_fail(error, "%s", darshan->spill_failure.message);
     for (int i = 0; i < WEIR_REGIONS; i++) {
         const struct weir_bytes *region = &darshan->stored[i];
+        if (!weir_spill_write(&darshan->spills[i], fd, crc, error))
+            return false;
+        *length += darshan->spills[i].size;
         if (region->count == 0)
             continue;
         if (!weir_bytes_write(region, fd, error))
@@ -114,6 +127,7 @@ void weir_darshan_writer_free(struct weir_darshan_writer *darshan)
     for (int region = 0; region < WEIR_REGIONS; region++) {
         free(darshan->pending[region].items);
         free(darshan->stored[region].items);
+        weir_spill_free(&darshan->spills[region]);
     }
     free(darshan->deflater);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "log/darshan.h"
-#include "log/wire.h"
+#include "log/spill.h"
 
 /* Regions in the order of the file. A module's is WEIR_REGION_SLOTS plus its slot. */
 enum {
@@ -17,13 +17,16 @@ enum {
 struct weir_darshan_writer {
     struct weir_deflater *deflater;
     struct weir_bytes pending[WEIR_REGIONS], stored[WEIR_REGIONS];
-    uint64_t partial; /* a bit for each slot */
+    /* Regions whose spills are given a folder move there, ahead of what is in `stored`. */
+    struct weir_spill spills[WEIR_REGIONS];
+    struct weir_error spill_failure; /* empty if there was none */
+    uint64_t partial;                /* a bit for each slot */
 };
 
 void weir_darshan_writer_put(struct weir_darshan_writer *darshan, int region, const void *data,
                              size_t size);
 
-/* Completes `stored`, which end to end is the Darshan part. False if memory ever ran out. */
+/* Completes the regions. False if memory ever ran out. */
 bool weir_darshan_writer_finish(struct weir_darshan_writer *darshan,
                                 const struct weir_darshan_job *job);
 

@@ -135,6 +135,18 @@ enum weir_step weir_table_reader_next(struct weir_table_reader *reader, union we
     return WEIR_STEP_ROW;
 }
 
+bool weir_table_reader_peek(const struct weir_table_reader *reader, uint64_t *rows)
+{
+    struct weir_scan groups = reader->groups;
+    *rows = weir_trailer_next_group(&groups).rows;
+    return reader->groups.left;
+}
+
+void weir_table_reader_skip(struct weir_table_reader *reader)
+{
+    weir_trailer_next_group(&reader->groups);
+}
+
 void weir_table_reader_close(struct weir_table_reader *reader)
 {
     if (reader)

@@ -13,6 +13,10 @@ struct weir_table_reader *weir_table_reader_open(const struct weir_trailer *trai
 enum weir_step weir_table_reader_next(struct weir_table_reader *reader, union weir_value *row,
                                       struct weir_error *error);
 
+/* Between row groups: whether there is another, and its rows; and passing over it unread. */
+bool weir_table_reader_peek(const struct weir_table_reader *reader, uint64_t *rows);
+void weir_table_reader_skip(struct weir_table_reader *reader);
+
 /* Moves along a stored table's `columns` to the next that this release does not know, or NULL. */
 const char *weir_table_next_unknown(int table, struct weir_scan *columns);
 

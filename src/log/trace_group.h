@@ -39,6 +39,13 @@ struct weir_trace_past {
     } habits[256]; /* by the low byte of the function */
 };
 
+static inline struct weir_trace_habit weir_trace_habit_after(const struct weir_traced_call *call)
+{
+    uint64_t size = (uint64_t)call->size;
+    return (struct weir_trace_habit){call->object,
+                                     (uint64_t)call->offset + (call->offset < 0 ? 0 : size), size};
+}
+
 /* A layer's bit in the set that a group has. Two layers may share one. */
 static inline uint64_t weir_trace_layer_bit(const char *layer)
 {

@@ -191,8 +191,7 @@ static void encode(struct weir_trace_writer *trace, const struct weir_traced_cal
         int64_t end = call.end > 0 && call.end > call.start ? call.end / WEIR_TRACE_TICK : start;
         struct weir_trace_habit *habit = &trace->past.habits[(uint8_t)call.function], was = *habit;
         uint64_t offset = (uint64_t)call.offset, size = (uint64_t)call.size;
-        *habit =
-            (struct weir_trace_habit){call.object, offset + (call.offset < 0 ? 0 : size), size};
+        *habit = weir_trace_habit_after(&call);
         trace->layers |= trace->functions.items[call.function].layer_bit;
         trace->start = start < trace->start ? start : trace->start;
         trace->end = end > trace->end ? end : trace->end;

@@ -122,6 +122,13 @@ void weir_writer_add_events(struct weir_writer *writer, const struct weir_trace_
     complain(writer, weir_row_writer_events(&writer->rows, events, count));
 }
 
+void weir_writer_spill_events(struct weir_writer *writer, const char *folder)
+{
+    for (int i = 0; i < WEIR_MODULES; i++)
+        if (weir_modules[i].shape == WEIR_SHAPE_TRACE)
+            writer->rows.darshan.spills[WEIR_REGION_SLOTS + weir_modules[i].slot].folder = folder;
+}
+
 void weir_writer_mark_partial(struct weir_writer *writer, const struct weir_module *module)
 {
     writer->rows.darshan.partial |= module->slot < 0 ? 0 : 1ULL << module->slot;

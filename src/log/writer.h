@@ -40,6 +40,9 @@ void weir_writer_add_events(struct weir_writer *writer, const struct weir_trace_
 struct weir_trace_writer *weir_writer_trace(struct weir_writer *writer, const char *folder,
                                             struct weir_error *error);
 
+/* Has long DXT modules wait in unnamed files in `folder`, which must last as long as the writer. */
+void weir_writer_spill_events(struct weir_writer *writer, const char *folder);
+
 /* Says that records of one of Darshan's modules were dropped. */
 void weir_writer_mark_partial(struct weir_writer *writer, const struct weir_module *module);
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool spares(const char *output, const char *input, struct weir_error *error)
+bool weir_output_spares(const char *output, const char *input, struct weir_error *error)
 {
     struct stat ours, theirs;
     return !input || stat(output, &ours) != 0 || stat(input, &theirs) != 0 ||
@@ -38,7 +38,7 @@ static bool copy_input(struct weir_rewrite *rewrite, const struct weir_input *in
     struct weir_copy copy = {rewrite, input, log, .first_process = rewrite->processes};
     weir_rewrite_note_losses(rewrite, log);
     weir_copy_job(&copy);
-    bool is_copied = weir_copy_sections(&copy, error);
+    bool is_copied = weir_copy_sections(&copy, error) && weir_copy_trace(&copy, error);
     rewrite->lacks_memory |= copy.name.failed || copy.texts.failed;
     free(copy.mounts.items);
     free(copy.new_ids.items);
@@ -72,6 +72,7 @@ static bool gather(struct weir_rewrite *rewrite, const char *const *paths, size_
     rewrite->keeps_trailer &= rewrite->needs_trailer;
     if (!rewrite->keeps_trailer)
         weir_writer_omit_trailer(rewrite->writer);
+    weir_writer_spill_events(rewrite->writer, rewrite->folder);
     if (!weir_rewrite_place(rewrite, error))
         return false;
     for (size_t i = 0; i < rewrite->inputs.count; i++)
@@ -98,10 +99,12 @@ static bool run(struct weir_rewrite *rewrite, const char *const *paths, size_t c
     if (sodium_init() < 0)
         return weir_fail(error, "cannot start libsodium");
     for (size_t i = 0; i <= count; i++)
-        if (!spares(options->output, i < count ? paths[i] : options->key_file, error))
+        if (!weir_output_spares(options->output, i < count ? paths[i] : options->key_file, error))
             return false;
-    if (!weir_destination_choose(options->output, "weir", options->force, path, error) ||
-        (options->anonymize &&
+    if (!weir_destination_choose(options->output, "weir", options->force, path, error))
+        return false;
+    rewrite->folder = weir_rewrite_text(rewrite, "%.*s", (int)(basename(path) - path), path);
+    if ((options->anonymize &&
          !(rewrite->disguise = weir_disguise_new(options->key_file, error))) ||
         !(rewrite->writer = weir_writer_new(error)) || !gather(rewrite, paths, count, error))
         return false;

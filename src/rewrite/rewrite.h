@@ -43,6 +43,7 @@ struct weir_metadatum {
 struct weir_rewrite {
     const struct weir_rewrite_options *options;
     struct weir_writer *writer;
+    const char *folder;             /* of the new log, where temporary files go too */
     struct weir_disguise *disguise; /* NULL unless anonymising */
     bool lacks_memory;
     WEIR_VECTOR(char *) texts; /* all that is freed at the end */
@@ -88,6 +89,9 @@ struct weir_copy {
     struct weir_bytes name, texts; /* scratch */
 };
 
+/* Fails if the output is this input, which may be NULL. */
+bool weir_output_spares(const char *output, const char *input, struct weir_error *error);
+
 /* Text that lasts as long as the rewrite. It is empty if memory ran out. */
 __attribute__((format(printf, 2, 3))) const char *weir_rewrite_text(struct weir_rewrite *rewrite,
                                                                     const char *format, ...);
@@ -116,6 +120,9 @@ struct weir_identity *weir_rewrite_identity(struct weir_rewrite *rewrite, uint64
 void weir_copy_translate(struct weir_copy *copy, const struct weir_cursor *row,
                          struct weir_record *record);
 bool weir_copy_sections(struct weir_copy *copy, struct weir_error *error);
+
+/* After the sections, which settle the ids. */
+bool weir_copy_trace(struct weir_copy *copy, struct weir_error *error);
 
 /* Merges a record in. `ranks` is how many it was reduced over. False if memory ran out. */
 bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int64_t ranks);

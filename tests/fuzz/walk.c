@@ -2,6 +2,7 @@
 #include "walk.h"
 
 #include "weir/summary.h"
+#include "weir/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -51,6 +52,23 @@ static bool walk_rows(const struct weir_log *log, const struct weir_section *sec
     return step == WEIR_STEP_END;
 }
 
+static bool walk_trace(const struct weir_log *log, const struct weir_trace_filter *filter,
+                       struct weir_error *error)
+{
+    struct weir_trace_reader *reader = weir_trace_reader_open(log, filter, error);
+    struct weir_trace_batch batch;
+    enum weir_step step = WEIR_STEP_FAILED;
+    while (reader && (step = weir_trace_reader_next(reader, &batch, error)) == WEIR_STEP_ROW) {
+        touch(batch.from.host);
+        for (size_t i = 0; i < batch.count; i++) {
+            sink += strlen(weir_trace_function_layer(reader, batch.calls[i].function));
+            touch(weir_trace_function_name(reader, batch.calls[i].enclosing));
+        }
+    }
+    weir_trace_reader_close(reader);
+    return step == WEIR_STEP_END;
+}
+
 static bool walk_summary(const struct weir_log *log, struct weir_error *error)
 {
     struct weir_summary *summary = weir_summary_new(log, error);
@@ -80,6 +98,8 @@ static bool walk_log(const struct weir_log *log, struct weir_error *error)
         is_read &= walk_rows(log, section, WEIR_RECORDS, error);
         is_read &= walk_rows(log, section, WEIR_DETAIL, error);
     }
+    is_read &= walk_trace(log, NULL, error);
+    is_read &= walk_trace(log, &(struct weir_trace_filter){1000, 1000000000, 1, "POSIX"}, error);
     return walk_summary(log, error) && is_read;
 }
 
