@@ -36,6 +36,7 @@ def prototypes(compiler, *headers):
     # Open MPI hides the functions that MPI 3 removed, though it still has them.
     text = run(compiler, "-E", "-P", "-DOMPI_OMIT_MPI1_COMPAT_DECLS=0", "all.c").stdout
     text = re.sub(r'__attribute__ ?\(\(visibility ?\("default"\)\)\)', "", text)
+    text = re.sub(r"(?m)^ *(extern \w+)\n+", r"\1 ", text)
     return {
         name: (result, [] if rest.strip() in ("", "void") else rest.split(","))
         for result, name, rest in re.findall(r"(?m)^ *(\w[\w *]*?[ *])(\w+) ?\(([^;()]*)\)", text)

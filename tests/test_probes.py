@@ -10,12 +10,14 @@ from support import BUILD, REPO, WEIR, require, run, shared
 pytestmark = pytest.mark.plain_build_only
 
 # Weir has no layer for these.
-OTHER_LAYERS = ("hdf5", "h5py", "pnetcdf")
-# Open MPI 4 has no large-count calls, MPICH has no OpenSHMEM, and Debian's mpi4py is Open MPI's.
+OTHER_LAYERS = ("hdf5", "h5py")
+# Open MPI 4 has no large-count calls, MPICH has no OpenSHMEM, and Debian's mpi4py and PnetCDF are
+# Open MPI's.
 CANNOT_RUN = (
     "skip mpiio-large-count [openmpi]",
     "skip shmem-put-and-get [mpich]",
     "skip mpi4py-file-io [mpich]",
+    "skip pnetcdf-variable [mpich]",
 )
 
 PROBES = sorted(

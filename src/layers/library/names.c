@@ -18,7 +18,9 @@ struct weir_name *weir_library_file(const char *path)
 static struct weir_name *join(struct weir_workspace *space, const struct weir_name *file,
                               const char *object, enum weir_need need)
 {
-    size_t length = weir_name_spell(file, sizeof space->path, space->path);
+    /* A URL is a label, which has no parent. */
+    size_t length = file->parent ? weir_name_spell(file, sizeof space->path, space->path)
+                                 : (size_t)(stpcpy(space->path, file->leaf) - space->path);
     if (!length || length + strlen(object) + sizeof ":" > sizeof space->path)
         return NULL;
     stpcpy(stpcpy(space->path + length, ":"), object);

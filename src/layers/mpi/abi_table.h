@@ -8,14 +8,15 @@ enum weir_mpi_abi_id { WEIR_ABI_OPEN_MPI, WEIR_ABI_MPICH, WEIR_ABI_STANDARD, WEI
 
 /* Each row has a name, less its MPI_, and then its value in each ABI. */
 /* clang-format off */
-#define WEIR_MPI_HANDLES(ROW)                                     \
-    ROW(COMM_WORLD,   "ompi_mpi_comm_world",  0x44000000, 0x101)  \
-    ROW(COMM_SELF,    "ompi_mpi_comm_self",   0x44000001, 0x102)  \
-    ROW(COMM_NULL,    "ompi_mpi_comm_null",   0x04000000, 0x100)  \
-    ROW(BYTE,         "ompi_mpi_byte",        0x4c00010d, 0x247)  \
-    ROW(INFO_NULL,    "ompi_mpi_info_null",   0x1c000000, 0x130)  \
-    ROW(REQUEST_NULL, "ompi_request_null",    0x2c000000, 0x180)  \
-    ROW(NO_OP,        "ompi_mpi_op_no_op",    0x5800000e, 0x03d)
+#define WEIR_MPI_HANDLES(ROW)                                       \
+    ROW(COMM_WORLD,    "ompi_mpi_comm_world",    0x44000000, 0x101) \
+    ROW(COMM_SELF,     "ompi_mpi_comm_self",     0x44000001, 0x102) \
+    ROW(COMM_NULL,     "ompi_mpi_comm_null",     0x04000000, 0x100) \
+    ROW(BYTE,          "ompi_mpi_byte",          0x4c00010d, 0x247) \
+    ROW(DATATYPE_NULL, "ompi_mpi_datatype_null", 0x0c000000, 0x200) \
+    ROW(INFO_NULL,     "ompi_mpi_info_null",     0x1c000000, 0x130) \
+    ROW(REQUEST_NULL,  "ompi_request_null",      0x2c000000, 0x180) \
+    ROW(NO_OP,         "ompi_mpi_op_no_op",      0x5800000e, 0x03d)
 
 #define WEIR_MPI_TYPE_NUMBERS(ROW)                \
     ROW(ORDER_C,                  0,     56,  12) \

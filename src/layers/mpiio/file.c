@@ -8,7 +8,7 @@
 #include <fcntl.h>
 
 /* ROMIO lets a name begin with its file system's type. Other colons are part of the name. */
-static const char *without_prefix(const char *path)
+const char *weir_mpiio_without_prefix(const char *path)
 {
     static const char prefixes[] =
         " daos: gpfs: ime: lustre: nfs: panfs: pvfs2: quobyte: ufs: xfs:";
@@ -25,7 +25,7 @@ static struct weir_name *name_of(const char *path)
     struct weir_thread *thread = weir_thread_enter(&path);
     if (!thread)
         return NULL;
-    struct weir_name *name = weir_path_name(thread, AT_FDCWD, without_prefix(path));
+    struct weir_name *name = weir_path_name(thread, AT_FDCWD, weir_mpiio_without_prefix(path));
     weir_thread_leave(thread);
     return name;
 }

@@ -65,4 +65,7 @@ WEIR_INLINE bool weir_file_access_begin(struct weir_file_access *event)
 void weir_mpiio_access(struct weir_file_access *event, intptr_t result);
 void weir_mpiio_split_end(struct weir_file_access *event, intptr_t result);
 
+/* A path without the name of a file system that may precede it. */
+const char *weir_mpiio_without_prefix(const char *path);
+
 #pragma GCC visibility pop
