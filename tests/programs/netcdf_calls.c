@@ -87,13 +87,13 @@ static void copies(void)
     OK(nc_close(source));
 }
 
-/* So many attributes lie apart from their variable, and are read only when asked for. */
+/* Attributes this large lie apart from their variable, and HDF5 does not cache them. */
 static void annotate(void)
 {
     OK(nc_create("data.nc", NC_NETCDF4, &file));
     int v = define(file, "v", NC_INT, 2, (size_t[]){4, 6});
     for (char name[] = "a"; *name <= 'z'; ++*name)
-        OK(nc_put_att_int(file, v, name, NC_INT, 100, data));
+        OK(nc_put_att_int(file, v, name, NC_INT, 2000, data));
     OK(nc_put_var_int(file, v, data) || nc_close(file));
 }
 

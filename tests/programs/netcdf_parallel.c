@@ -18,7 +18,7 @@ int main(int argc, char **argv)
     OK(nc_def_dim(file, "x", 256, &dimensions[1]));
     OK(nc_def_var(file, "v", NC_INT, 2, dimensions, &v));
     for (char name[] = "a"; *name <= 'z'; ++*name)
-        OK(nc_put_att_int(file, v, name, NC_INT, 100, out));
+        OK(nc_put_att_int(file, v, name, NC_INT, 2000, out));
     OK(nc_enddef(file) || nc_var_par_access(file, v, NC_COLLECTIVE));
     OK(nc_put_vara_int(file, v, start, count, out));
     OK(nc_get_var_int(file, v, in) || nc_close(file));
