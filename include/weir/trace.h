@@ -41,6 +41,11 @@ struct weir_trace_filter {
 struct weir_trace_reader;
 
 WEIR_API bool weir_log_has_trace(const struct weir_log *log);
+/* Whether it has one in its trailer, which no section shows. */
+WEIR_API bool weir_log_has_own_trace(const struct weir_log *log);
+
+/* Seconds as a time of a trace, held between 0 and INT64_MAX. */
+WEIR_API int64_t weir_trace_time(double seconds);
 
 /* Streams calls in constant memory. A NULL filter passes all, and a log with no trace has no calls.
  * Of Weir's trace, only the parts that the filter touches are read. */
@@ -62,3 +67,34 @@ WEIR_API const char *weir_trace_function_layer(const struct weir_trace_reader *r
 /* The threads of Weir's trace, whatever the filter, from 0 until this gives NULL. */
 WEIR_API const struct weir_trace_thread *
 weir_trace_thread_at(const struct weir_trace_reader *reader, size_t index);
+
+/* "DXT_POSIX" or "DXT_MPIIO" for a call that Darshan would have traced, otherwise NULL. */
+WEIR_API const char *weir_trace_dxt_module(const struct weir_trace_reader *reader,
+                                           const struct weir_traced_call *call);
+WEIR_API struct weir_trace_event weir_dxt_event(const struct weir_traced_call *call);
+
+/* Regroups such calls as Darshan's records: by module, rank and file, with writes before reads.
+ * Many calls are sorted in an unnamed file in `folder`; if that is NULL, in $TMPDIR or /var/tmp. */
+struct weir_dxt;
+WEIR_API struct weir_dxt *weir_dxt_new(const char *folder, struct weir_error *error);
+WEIR_API void weir_dxt_free(struct weir_dxt *dxt);
+
+/* Passes over a call that has no DXT module. */
+WEIR_API bool weir_dxt_add(struct weir_dxt *dxt, const struct weir_trace_reader *reader,
+                           const struct weir_trace_thread *from,
+                           const struct weir_traced_call *call, struct weir_error *error);
+
+struct weir_dxt_record {
+    const char *module;
+    uint64_t id;
+    int64_t rank, counts[WEIR_DIRECTIONS];
+    char host[64 + 1]; /* of its first call */
+};
+
+/* Hands over every event, once, and fails as soon as `take` does. `segment` counts them within a
+ * record and direction, in order of starting. Records last until the end. */
+typedef bool weir_dxt_taker(const struct weir_dxt_record *record, bool is_first, int64_t segment,
+                            const struct weir_trace_event *event, void *context,
+                            struct weir_error *error);
+WEIR_API bool weir_dxt_drain(struct weir_dxt *dxt, weir_dxt_taker *take, void *context,
+                             struct weir_error *error);

@@ -2,7 +2,6 @@
 #include "cli/dump.h"
 
 #include "cli/command.h"
-#include "log/trace_reader.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "cli/dump_calls.h"
 
 #include "cli/command.h"
-#include "log/trace_dxt.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -57,10 +56,11 @@ static bool print_event(const struct weir_dxt_record *record, bool is_first, int
     struct weir_calls *calls = context;
     struct weir_trace *trace = &calls->trace;
     if (is_first) {
-        if (!trace->record || trace->record->layer != record->layer)
-            weir_dump_heading(calls->dump, weir_dxt_layers[record->layer].module->name);
+        if (!trace->record || strcmp(trace->record->module, record->module) != 0)
+            weir_dump_heading(calls->dump, record->module);
         trace->record = record;
-        trace->striping = weir_calls_striping(calls, record->layer, record->id);
+        trace->striping = weir_calls_striping(calls, record->module, record->id);
+        trace->is_posix = strcmp(record->module, "DXT_POSIX") == 0;
         trace->head.count = 0;
         weir_dxt_begin_record(trace, 0);
     }
@@ -70,11 +70,11 @@ static bool print_event(const struct weir_dxt_record *record, bool is_first, int
     return trace->head.failed ? weir_dump_no_memory(calls->dump, error) : weir_dxt_print(trace);
 }
 
-static bool is_chosen(const struct weir_dump_request *request, const char *layer, int dxt_layer)
+static bool is_chosen(const struct weir_dump_request *request, const char *layer,
+                      const char *dxt_module)
 {
     return weir_dump_wants_module(request, layer) ||
-           (dxt_layer >= 0 &&
-            weir_dump_wants_module(request, weir_dxt_layers[dxt_layer].module->name));
+           (dxt_module && weir_dump_wants_module(request, dxt_module));
 }
 
 static bool begins_alike(const struct weir_traced_call *a, const struct weir_traced_call *b)
@@ -88,15 +88,15 @@ static bool take_batch(struct weir_calls *calls, const struct weir_dump_request 
 {
     for (size_t i = 0; i < calls->batch.count; i++) {
         const struct weir_traced_call *call = &calls->batch.calls[i];
-        int layer = weir_trace_dxt_layer(calls->reader, call);
+        const char *module = weir_trace_dxt_module(calls->reader, call);
         if (i == 0 || !begins_alike(call, call - 1))
             calls->head.count = 0;
-        if (!is_chosen(request, weir_trace_function_layer(calls->reader, call->function), layer))
+        if (!is_chosen(request, weir_trace_function_layer(calls->reader, call->function), module))
             continue;
         calls->has_printed = true;
         if (!(request->format != WEIR_DUMP_TEXT ? weir_calls_print_row(calls, call)
-              : layer < 0                       ? print_comment(calls, call)
-                          : weir_dxt_add(dxt, layer, &calls->batch.from, call, error)))
+              : !module                         ? print_comment(calls, call)
+                        : weir_dxt_add(dxt, calls->reader, &calls->batch.from, call, error)))
             return calls->head.failed ? weir_dump_no_memory(calls->dump, error) : false;
     }
     return true;
@@ -108,7 +108,8 @@ static void warn_of_stops(struct weir_calls *calls, const struct weir_dump_reque
     size_t count = 0;
     const struct weir_trace_thread *thread;
     for (size_t i = 0; (thread = weir_trace_thread_at(calls->reader, i)); i++) {
-        if (thread->stop == WEIR_UNKNOWN || !weir_trace_wants_rank(calls->reader, thread->rank))
+        if (thread->stop == WEIR_UNKNOWN ||
+            (request->filter.rank != WEIR_ALL_RANKS && request->filter.rank != thread->rank))
             continue;
         count++;
         first = thread->stop < first ? thread->stop : first;
@@ -141,11 +142,12 @@ bool weir_dump_calls(struct weir_dump *dump, const struct weir_dump_request *req
                      struct weir_error *error)
 {
     struct weir_calls calls = {.dump = dump, .trace.dump = dump};
-    struct weir_dxt dxt = {0};
-    bool is_printed = (calls.reader = weir_trace_reader_open(dump->log, &request->filter, error)) &&
+    struct weir_dxt *dxt = weir_dxt_new(NULL, error);
+    bool is_printed = dxt &&
+                      (calls.reader = weir_trace_reader_open(dump->log, &request->filter, error)) &&
                       (calls.stripes = weir_stripes_new(dump->log, error)) &&
-                      print_calls(&calls, request, &dxt, error);
-    weir_dxt_free(&dxt);
+                      print_calls(&calls, request, dxt, error);
+    weir_dxt_free(dxt);
     weir_stripes_free(calls.stripes);
     weir_trace_reader_close(calls.reader);
     free(calls.head.items);

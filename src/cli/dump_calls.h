@@ -20,9 +20,11 @@ static inline const char *weir_direction_word(enum weir_direction direction)
 
 /* Only POSIX's accesses are known to be one stretch of the file. */
 static inline const struct weir_striping *weir_calls_striping(const struct weir_calls *calls,
-                                                              int dxt_layer, uint64_t id)
+                                                              const char *dxt_module, uint64_t id)
 {
-    return dxt_layer == 0 ? weir_stripes_find(calls->stripes, id) : NULL;
+    return dxt_module && strcmp(dxt_module, "DXT_POSIX") == 0
+               ? weir_stripes_find(calls->stripes, id)
+               : NULL;
 }
 
 /* A row of CSV or JSON. Fails only if the output does, or the head. */

@@ -11,11 +11,6 @@ static void put_field(struct weir_text *out, const char *label, const char *valu
     weir_text_put_escaped(out, value ? value : otherwise);
 }
 
-static bool is_posix(const struct weir_trace *trace)
-{
-    return weir_dxt_layers[trace->record->layer].module->id == WEIR_DXT_POSIX;
-}
-
 void weir_dxt_begin_record(struct weir_trace *trace, size_t threads)
 {
     const struct weir_log *log = trace->dump->log;
@@ -39,7 +34,7 @@ void weir_dxt_begin_record(struct weir_trace *trace, size_t threads)
                     "# Module    Rank  Wt/Rd  Segment          Offset          Length"
                     "    Start(s)      End(s)%s%s\n",
                     trace->striping ? "   [OST]" : "", threads ? "   Pthread-ID" : "");
-    weir_text_print(&trace->head, "%8s%8" PRId64, is_posix(trace) ? "X_POSIX" : "X_MPIIO",
+    weir_text_print(&trace->head, "%8s%8" PRId64, trace->is_posix ? "X_POSIX" : "X_MPIIO",
                     record->rank);
 }
 
@@ -76,7 +71,7 @@ bool weir_dxt_print(struct weir_trace *trace)
     struct weir_dump *dump = trace->dump;
     const struct weir_text head = trace->head;
     const char *direction = trace->events[0].direction == WEIR_WRITE ? "  write" : "   read";
-    size_t gap = trace->events[0].thread != WEIR_UNKNOWN ? 2 : is_posix(trace) ? 3 : 0;
+    size_t gap = trace->events[0].thread != WEIR_UNKNOWN ? 2 : trace->is_posix ? 3 : 0;
     struct ending ending = {0};
     for (size_t i = 0; i < trace->count; i++) {
         const struct weir_trace_event *event = &trace->events[i];

@@ -81,15 +81,16 @@ bool weir_dump_event_rows(struct weir_dump *dump, const struct weir_section *sec
     return weir_trace_print(dump, section, &printer, error);
 }
 
-static void begin_calls(struct weir_calls *calls, const struct weir_traced_call *call, int layer)
+static void begin_calls(struct weir_calls *calls, const struct weir_traced_call *call,
+                        const char *dxt_module)
 {
     bool is_json = calls->dump->format == WEIR_DUMP_JSON;
     const struct weir_trace_thread *from = &calls->batch.from;
     struct weir_text *head = &calls->head, *tail = &calls->tail;
-    const char *module = layer < 0 ? weir_trace_function_layer(calls->reader, call->function)
-                                   : weir_dxt_layers[layer].module->name;
+    const char *module =
+        dxt_module ? dxt_module : weir_trace_function_layer(calls->reader, call->function);
     const struct weir_section *dxt =
-        layer < 0 ? NULL : weir_log_find_section(calls->dump->log, module);
+        dxt_module ? weir_log_find_section(calls->dump->log, module) : NULL;
     weir_cells_begin(calls->dump, module, from->rank, call->object,
                      from->stop != WEIR_UNKNOWN || (dxt && weir_section_is_partial(dxt)), head);
     weir_text_put_string(head, WEIR_KEY(is_json, "host"));
@@ -113,9 +114,9 @@ static void begin_calls(struct weir_calls *calls, const struct weir_traced_call 
 bool weir_calls_print_row(struct weir_calls *calls, const struct weir_traced_call *call)
 {
     struct weir_dump *dump = calls->dump;
-    int layer = weir_trace_dxt_layer(calls->reader, call);
+    const char *dxt_module = weir_trace_dxt_module(calls->reader, call);
     if (!calls->head.count)
-        begin_calls(calls, call, layer);
+        begin_calls(calls, call, dxt_module);
     char *at = weir_dump_room(dump, calls->head.count + 3 * (size_t)WEIR_NUMBER_ROOM);
     if (!at || calls->head.failed)
         return false;
@@ -123,7 +124,7 @@ bool weir_calls_print_row(struct weir_calls *calls, const struct weir_traced_cal
     event.thread = calls->batch.from.thread;
     put_event(&dump->out, weir_put_chunks(at, calls->head.items, calls->head.count),
               dump->format == WEIR_DUMP_JSON, &event,
-              weir_calls_striping(calls, layer, call->object));
+              weir_calls_striping(calls, dxt_module, call->object));
     weir_text_put(&dump->out, calls->tail.items, calls->tail.count);
     return true;
 }

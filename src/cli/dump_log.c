@@ -2,7 +2,6 @@
 #include "cli/command.h"
 #include "cli/dump.h"
 #include "cli/dump_layer.h"
-#include "log/trace_reader.h"
 #include "weir/format.h"
 
 #include <stdlib.h>

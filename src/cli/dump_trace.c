@@ -38,16 +38,18 @@ bool weir_trace_print(struct weir_dump *dump, const struct weir_section *section
     struct weir_stripes *stripes = is_posix ? weir_stripes_new(dump->log, error) : NULL;
     struct weir_cursor *row =
         stripes || !is_posix ? weir_cursor_open(section, WEIR_RECORDS, error) : NULL;
-    struct weir_dxt_record record = {.layer = !is_posix};
-    struct weir_trace trace = {.dump = dump, .section = section, .row = row, .record = &record};
+    struct weir_dxt_record record = {.module = weir_section_name(section)};
+    const struct weir_module *module = weir_section_module(section);
+    struct weir_trace trace = {
+        .dump = dump, .section = section, .row = row, .record = &record, .is_posix = is_posix};
     enum weir_step step = WEIR_STEP_FAILED;
     while (row && (step = weir_cursor_next(row, error)) == WEIR_STEP_ROW) {
-        const union weir_value *values = weir_cursor_values(row);
         record.id = weir_cursor_id(row);
         record.rank = weir_cursor_rank(row);
-        record.counts[WEIR_READ] = values[DXT_POSIX_READ_COUNT].integer;
-        record.counts[WEIR_WRITE] = values[DXT_POSIX_WRITE_COUNT].integer;
-        snprintf(record.host, sizeof record.host, "%s", values[DXT_POSIX_HOSTNAME].text);
+        record.counts[WEIR_READ] = weir_dump_value(module, row, "DXT_READ_COUNT").integer;
+        record.counts[WEIR_WRITE] = weir_dump_value(module, row, "DXT_WRITE_COUNT").integer;
+        snprintf(record.host, sizeof record.host, "%s",
+                 weir_dump_value(module, row, "DXT_HOSTNAME").text);
         trace.row_number++;
         trace.striping = stripes ? weir_stripes_find(stripes, weir_cursor_id(row)) : NULL;
         trace.head.count = 0;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "cli/dump_stripes.h"
-#include "log/trace_dxt.h"
 
 struct weir_trace {
     struct weir_dump *dump;
     const struct weir_section *section;
     const struct weir_cursor *row;
     const struct weir_dxt_record *record; /* what the lines of text need of the row */
+    bool is_posix;
     uint64_t row_number;                  /* from 1 */
     const struct weir_striping *striping; /* of the row's file, or NULL */
     struct weir_text head;                /* the start of the row's lines; empty when it begins */

@@ -1,7 +1,7 @@
 /* Counts the events of each DXT record, and sorts them into its order. */
-#include "log/trace_dxt.h"
-
 #include "base/hash.h"
+#include "log/trace_reader.h"
+#include "log/trace_sorter.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,9 +9,48 @@
 /* From its top, a sorter's group holds the layer, the rank, the record, and a bit for reads. */
 enum { RANK_SHIFT = 36, LAYER_SHIFT = 63 };
 
-bool weir_dxt_add(struct weir_dxt *dxt, int layer, const struct weir_trace_thread *from,
-                  const struct weir_traced_call *call, struct weir_error *error)
+struct weir_dxt {
+    struct weir_trace_sorter sorter;
+    struct weir_index keys;
+    WEIR_VECTOR(struct weir_dxt_record) records;
+};
+
+const char *weir_trace_dxt_module(const struct weir_trace_reader *reader,
+                                  const struct weir_traced_call *call)
 {
+    int layer = weir_trace_dxt_layer(reader, call);
+    return layer < 0 ? NULL : weir_dxt_layers[layer].module->name;
+}
+
+struct weir_trace_event weir_dxt_event(const struct weir_traced_call *call)
+{
+    return (struct weir_trace_event){
+        .offset = call->offset,
+        .length = call->size,
+        .start = (double)call->start / 1e9,
+        .end = (double)call->end / 1e9,
+        .thread = WEIR_UNKNOWN,
+        .direction = call->direction,
+    };
+}
+
+struct weir_dxt *weir_dxt_new(const char *folder, struct weir_error *error)
+{
+    struct weir_dxt *dxt = calloc(1, sizeof *dxt);
+    if (dxt)
+        dxt->sorter.spill.folder = folder;
+    else
+        weir_fail_memory(error);
+    return dxt;
+}
+
+bool weir_dxt_add(struct weir_dxt *dxt, const struct weir_trace_reader *reader,
+                  const struct weir_trace_thread *from, const struct weir_traced_call *call,
+                  struct weir_error *error)
+{
+    int layer = weir_trace_dxt_layer(reader, call);
+    if (layer < 0)
+        return true;
     /* Darshan's tools expect no shared trace. */
     int64_t rank = from->rank > 0 ? from->rank : 0;
     uint64_t owner = (uint64_t)rank * WEIR_DXT_LAYERS + (uint64_t)layer;
@@ -21,7 +60,8 @@ bool weir_dxt_add(struct weir_dxt *dxt, int layer, const struct weir_trace_threa
         if (number == WEIR_ABSENT || !weir_vector_add(&dxt->records, 1))
             return weir_fail_memory(error);
         struct weir_dxt_record *record = &dxt->records.items[number];
-        *record = (struct weir_dxt_record){.layer = layer, .id = call->object, .rank = rank};
+        *record = (struct weir_dxt_record){
+            .module = weir_dxt_layers[layer].module->name, .id = call->object, .rank = rank};
         snprintf(record->host, sizeof record->host, "%s", from->host);
     }
     dxt->records.items[number].counts[call->direction]++;
@@ -61,7 +101,10 @@ bool weir_dxt_drain(struct weir_dxt *dxt, weir_dxt_taker *take, void *context,
 
 void weir_dxt_free(struct weir_dxt *dxt)
 {
+    if (!dxt)
+        return;
     weir_trace_sorter_free(&dxt->sorter);
     weir_index_free(&dxt->keys);
     free(dxt->records.items);
+    free(dxt);
 }

@@ -18,6 +18,11 @@ struct opening {
     size_t last_host;
 };
 
+bool weir_log_has_own_trace(const struct weir_log *log)
+{
+    return log->trailer.known[WEIR_TABLE_STREAMS];
+}
+
 bool weir_log_has_trace(const struct weir_log *log)
 {
     bool has_trace = weir_log_has_own_trace(log);

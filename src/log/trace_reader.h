@@ -47,11 +47,6 @@ struct weir_trace_reader {
     struct weir_traced_call batch[WEIR_TRACE_BATCH];
 };
 
-static inline bool weir_log_has_own_trace(const struct weir_log *log)
-{
-    return log->trailer.known[WEIR_TABLE_STREAMS];
-}
-
 /* Reads all of Weir's trace and none of Darshan's. */
 struct weir_trace_reader *weir_trace_reader_open_own(const struct weir_log *log,
                                                      struct weir_error *error);
@@ -74,10 +69,4 @@ static inline bool weir_trace_wants_time(const struct weir_trace_reader *reader,
                                          int64_t end)
 {
     return end >= reader->filter.start && start <= reader->filter.end;
-}
-
-/* Seconds as a time of the trace, whatever a log holds. */
-static inline int64_t weir_trace_time(double seconds)
-{
-    return !(seconds > 0) ? 0 : seconds < 9e9 ? (int64_t)(seconds * 1e9 + 0.5) : INT64_MAX;
 }

@@ -5,6 +5,11 @@
 
 #define LAST_TICK (INT64_MAX / WEIR_TRACE_TICK)
 
+int64_t weir_trace_time(double seconds)
+{
+    return !(seconds > 0) ? 0 : seconds < 9e9 ? llround(seconds * 1e9) : INT64_MAX;
+}
+
 static enum weir_step damaged(const struct weir_trace_reader *reader, const char *cause,
                               struct weir_error *error)
 {

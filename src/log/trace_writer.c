@@ -1,23 +1,17 @@
-/* Encodes calls into row groups, and keeps those out of memory until the log is written. */
+/* Numbers functions and streams, and keeps row groups out of memory until the log is written. */
 #include "log/trace_writer.h"
 
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/index.h"
 #include "base/vector.h"
-#include "log/trace_group.h"
+#include "log/trace_encoder.h"
 
 #include <stdlib.h>
-#include <zstd.h>
 
 #define NO_MEMORY "out of memory"
 
-enum { GROUP_ROWS = 1 << 14, LONGEST_VARINT = 10, ZSTD_LEVEL = 1 };
-enum { COLUMN_ROOM = GROUP_ROWS * LONGEST_VARINT + 64 /* so that columns differ in cache sets */ };
-enum { GROUP_ROOM = WEIR_CALL_COLUMNS * COLUMN_ROOM };
-
 struct weir_trace_writer {
-    ZSTD_CCtx *zstd;
     struct weir_spill spill;
     struct weir_index function_keys;
     WEIR_VECTOR(struct function {
@@ -32,35 +26,21 @@ struct weir_trace_writer {
     const char *problem;
     bool lacks_room;
     struct weir_error cause; /* of that */
-    /* The group being filled. Only as much of the arrays is touched as it needs. */
-    size_t stream, rows;
-    int64_t start, end;
+    /* The group being filled. */
+    size_t stream;
     uint64_t layers;
-    struct weir_trace_past past;
-    struct weir_bytes raw;
-    uint8_t *ends[WEIR_CALL_COLUMNS];
-    uint8_t columns[WEIR_CALL_COLUMNS][COLUMN_ROOM], stored[ZSTD_COMPRESSBOUND(GROUP_ROOM)];
+    struct weir_trace_encoder group;
 };
-
-static void begin_group(struct weir_trace_writer *trace)
-{
-    trace->rows = trace->layers = 0;
-    trace->start = INT64_MAX;
-    trace->end = 0;
-    trace->past = (struct weir_trace_past){0};
-    for (int i = 0; i < WEIR_CALL_COLUMNS; i++)
-        trace->ends[i] = trace->columns[i];
-}
 
 struct weir_trace_writer *weir_trace_writer_new(const char *folder)
 {
     struct weir_trace_writer *trace = calloc(1, sizeof *trace);
-    if (!trace || !(trace->zstd = ZSTD_createCCtx())) {
+    if (!trace || !(trace->group.zstd = ZSTD_createCCtx())) {
         free(trace);
         return NULL;
     }
     trace->spill.folder = folder;
-    begin_group(trace);
+    weir_trace_encoder_begin(&trace->group);
     return trace;
 }
 
@@ -113,36 +93,17 @@ void weir_trace_writer_stop(struct weir_trace_writer *trace, size_t stream, int6
         *stop = time > 0 ? time : 0;
 }
 
-/* A very regular group would pass for a bomb, so it is padded with a frame that zstd skips. */
-static size_t pad(uint8_t *stored, size_t size, size_t rows)
-{
-    size_t least = rows / WEIR_TRAILER_ROW_RATIO + 1;
-    if (size >= least)
-        return size;
-    const uint32_t header[] = {ZSTD_MAGIC_SKIPPABLE_START, (uint32_t)(least - size)};
-    memset(mempcpy(stored + size, header, sizeof header), 0, least - size);
-    return least + sizeof header;
-}
-
 static void store_group(struct weir_trace_writer *trace)
 {
-    trace->raw.count = 0;
-    for (int i = 0; i < WEIR_CALL_COLUMNS; i++)
-        weir_bytes_put_part(&trace->raw, &(struct weir_bytes){
-                                             .items = trace->columns[i],
-                                             .count = (size_t)(trace->ends[i] - trace->columns[i]),
-                                         });
-    size_t size = ZSTD_compressCCtx(trace->zstd, trace->stored, sizeof trace->stored,
-                                    trace->raw.items, trace->raw.count, ZSTD_LEVEL);
-    if (trace->raw.failed || ZSTD_isError(size)) {
+    struct weir_block block;
+    if (!weir_trace_encoder_finish(&trace->group, &block)) {
         trace->problem = NO_MEMORY;
         return;
     }
-    size = pad(trace->stored, size, trace->rows);
-    struct weir_block block = {trace->spill.size, size, trace->raw.count,
-                               libdeflate_crc32(0, trace->stored, size), trace->rows};
-    int64_t start = trace->start * WEIR_TRACE_TICK, end = trace->end * WEIR_TRACE_TICK;
-    if (trace->lacks_room || !weir_spill_put(&trace->spill, trace->stored, size, &trace->cause)) {
+    block.offset = trace->spill.size;
+    int64_t start = trace->group.start * WEIR_TRACE_TICK, end = trace->group.end * WEIR_TRACE_TICK;
+    if (trace->lacks_room ||
+        !weir_spill_put(&trace->spill, trace->group.stored, block.size, &trace->cause)) {
         trace->lacks_room = true;
         weir_trace_writer_stop(trace, trace->stream, start);
     } else if (weir_vector_add(&trace->blocks, 1) && weir_vector_add(&trace->groups, 1)) {
@@ -156,69 +117,41 @@ static void store_group(struct weir_trace_writer *trace)
 
 static void end_group(struct weir_trace_writer *trace)
 {
-    if (!trace->rows)
+    if (!trace->group.rows)
         return;
     store_group(trace);
-    begin_group(trace);
+    trace->layers = 0;
+    weir_trace_encoder_begin(&trace->group);
 }
 
-static inline void put(uint8_t **end, uint64_t number)
+static bool note_layers(struct weir_trace_writer *trace, const struct weir_traced_call *calls,
+                        size_t count)
 {
-    uint8_t *at = *end;
-    number = number << 1 ^ (uint64_t)((int64_t)number >> 63);
-    for (; __builtin_expect(number >= 0x80, 0); number >>= 7)
-        *at++ = (uint8_t)(number | 0x80);
-    *at = (uint8_t)number;
-    *end = at + 1;
-}
-
-static void encode(struct weir_trace_writer *trace, const struct weir_traced_call *calls,
-                   size_t count)
-{
-    /* Locals, since a store of a byte could change anything else as far as the compiler knows. */
-    uint8_t *ends[WEIR_CALL_COLUMNS];
-    memcpy(ends, trace->ends, sizeof ends);
-    uint64_t last_end = trace->past.end;
-    for (size_t i = 0; i < count; i++) {
-        const struct weir_traced_call call = calls[i];
-        if ((uint32_t)call.function >= trace->functions.count ||
-            (uint32_t)call.enclosing + 1 > trace->functions.count ||
-            (unsigned)call.direction > WEIR_DIRECTIONS) {
+    uint64_t layers = trace->layers;
+    for (const struct weir_traced_call *call = calls; call < calls + count; call++) {
+        if ((uint32_t)call->function >= trace->functions.count ||
+            (uint32_t)call->enclosing + 1 > trace->functions.count ||
+            (unsigned)call->direction > WEIR_DIRECTIONS) {
             trace->problem = "a traced call has an unknown function or direction";
-            return;
+            return false;
         }
-        int64_t start = call.start > 0 ? call.start / WEIR_TRACE_TICK : 0;
-        int64_t end = call.end > 0 && call.end > call.start ? call.end / WEIR_TRACE_TICK : start;
-        struct weir_trace_habit *habit = &trace->past.habits[(uint8_t)call.function], was = *habit;
-        uint64_t offset = (uint64_t)call.offset, size = (uint64_t)call.size;
-        *habit = weir_trace_habit_after(&call);
-        trace->layers |= trace->functions.items[call.function].layer_bit;
-        trace->start = start < trace->start ? start : trace->start;
-        trace->end = end > trace->end ? end : trace->end;
-        put(&ends[WEIR_CALL_FUNCTION], (uint64_t)call.function);
-        put(&ends[WEIR_CALL_ENCLOSING], (uint64_t)call.enclosing);
-        put(&ends[WEIR_CALL_DIRECTION], call.direction);
-        put(&ends[WEIR_CALL_OBJECT], call.object - was.object);
-        put(&ends[WEIR_CALL_OFFSET], offset - was.next_offset);
-        put(&ends[WEIR_CALL_SIZE], size - was.size);
-        put(&ends[WEIR_CALL_GAP], (uint64_t)start - last_end);
-        put(&ends[WEIR_CALL_DURATION], (uint64_t)(end - start));
-        last_end = (uint64_t)end;
+        layers |= trace->functions.items[call->function].layer_bit;
     }
-    memcpy(trace->ends, ends, sizeof ends);
-    trace->past.end = last_end;
-    trace->rows += count;
+    trace->layers = layers;
+    return true;
 }
 
 void weir_trace_writer_add(struct weir_trace_writer *trace, size_t stream,
                            const struct weir_traced_call *calls, size_t count)
 {
     for (size_t taken; count && !trace->problem; calls += taken, count -= taken) {
-        if (stream != trace->stream || trace->rows == GROUP_ROWS)
+        if (stream != trace->stream || trace->group.rows == WEIR_GROUP_ROWS)
             end_group(trace);
         trace->stream = stream;
-        taken = count < GROUP_ROWS - trace->rows ? count : GROUP_ROWS - trace->rows;
-        encode(trace, calls, taken);
+        taken = count < WEIR_GROUP_ROWS - trace->group.rows ? count
+                                                            : WEIR_GROUP_ROWS - trace->group.rows;
+        if (note_layers(trace, calls, taken))
+            weir_trace_encoder_add(&trace->group, calls, taken);
     }
 }
 
@@ -265,9 +198,9 @@ void weir_trace_writer_free(struct weir_trace_writer *trace)
     free(trace->streams.items);
     free(trace->groups.items);
     free(trace->blocks.items);
-    free(trace->raw.items);
+    free(trace->group.raw.items);
     weir_index_free(&trace->function_keys);
     weir_spill_free(&trace->spill);
-    ZSTD_freeCCtx(trace->zstd);
+    ZSTD_freeCCtx(trace->group.zstd);
     free(trace);
 }

@@ -1,5 +1,5 @@
 /* Copies Weir's trace: into the new trailer, or else as Darshan's DXT modules. */
-#include "log/trace_dxt.h"
+#include "log/trace_reader.h"
 #include "log/trace_writer.h"
 #include "rewrite/rewrite.h"
 
@@ -65,22 +65,32 @@ static bool copy_calls(struct weir_copy *copy, struct weir_trace_reader *reader,
     return step == WEIR_STEP_END && weir_trace_writer_flush(trace, error);
 }
 
+struct conversion {
+    struct weir_copy *copy;
+    bool has_stopped;
+};
+
 static bool write_event(const struct weir_dxt_record *record, bool is_first, int64_t segment,
                         const struct weir_trace_event *event, void *context,
                         struct weir_error *error)
 {
     (void)segment, (void)error;
-    struct weir_copy *copy = context;
+    const struct conversion *conversion = context;
+    struct weir_copy *copy = conversion->copy;
     if (is_first) {
+        const struct weir_dxt_layer *layer = weir_dxt_layers;
+        while (strcmp(layer->module->name, record->module) != 0)
+            layer++;
+        if (conversion->has_stopped)
+            weir_writer_mark_partial(copy->rewrite->writer, layer->module);
         union weir_value values[DXT_POSIX_COUNTERS] = {
             [DXT_POSIX_HOSTNAME].text = record->host,
             [DXT_POSIX_WRITE_COUNT].integer = record->counts[WEIR_WRITE],
             [DXT_POSIX_READ_COUNT].integer = record->counts[WEIR_READ],
         };
-        weir_writer_add_record(copy->rewrite->writer,
-                               &(struct weir_record){weir_dxt_layers[record->layer].module,
-                                                     new_id(copy, record->id), record->rank,
-                                                     values});
+        weir_writer_add_record(
+            copy->rewrite->writer,
+            &(struct weir_record){layer->module, new_id(copy, record->id), record->rank, values});
     }
     weir_writer_add_events(copy->rewrite->writer, event, 1);
     return true;
@@ -94,9 +104,8 @@ static bool gather_events(struct weir_copy *copy, struct weir_trace_reader *read
     bool has_others = false;
     while ((step = weir_trace_reader_next(reader, &batch, error)) == WEIR_STEP_ROW)
         for (size_t i = 0; i < batch.count; i++) {
-            int layer = weir_trace_dxt_layer(reader, &batch.calls[i]);
-            has_others |= layer < 0;
-            if (layer >= 0 && !weir_dxt_add(dxt, layer, &batch.from, &batch.calls[i], error))
+            has_others |= !weir_trace_dxt_module(reader, &batch.calls[i]);
+            if (!weir_dxt_add(dxt, reader, &batch.from, &batch.calls[i], error))
                 return false;
         }
     weir_rewrite_note(copy->rewrite,
@@ -110,16 +119,13 @@ static bool gather_events(struct weir_copy *copy, struct weir_trace_reader *read
 static bool convert_calls(struct weir_copy *copy, struct weir_trace_reader *reader,
                           struct weir_error *error)
 {
-    struct weir_dxt dxt = {.sorter.spill.folder = copy->rewrite->folder};
-    bool is_done =
-        gather_events(copy, reader, &dxt, error) && weir_dxt_drain(&dxt, write_event, copy, error);
-    bool has_stopped = false;
+    struct weir_dxt *dxt = weir_dxt_new(copy->rewrite->folder, error);
+    struct conversion conversion = {.copy = copy};
     for (size_t i = 0; i < reader->threads.count; i++)
-        has_stopped |= reader->threads.items[i].stop != WEIR_UNKNOWN;
-    for (size_t i = 0; i < dxt.records.count && has_stopped; i++)
-        weir_writer_mark_partial(copy->rewrite->writer,
-                                 weir_dxt_layers[dxt.records.items[i].layer].module);
-    weir_dxt_free(&dxt);
+        conversion.has_stopped |= reader->threads.items[i].stop != WEIR_UNKNOWN;
+    bool is_done = dxt && gather_events(copy, reader, dxt, error) &&
+                   weir_dxt_drain(dxt, write_event, &conversion, error);
+    weir_dxt_free(dxt);
     return is_done;
 }
 
