@@ -9,8 +9,6 @@ from support import BUILD, REPO, WEIR, require, run, shared
 
 pytestmark = pytest.mark.plain_build_only
 
-# Weir has no layer for these.
-OTHER_LAYERS = ("hdf5", "h5py")
 # Open MPI 4 has no large-count calls, MPICH has no OpenSHMEM, and Debian's mpi4py and PnetCDF are
 # Open MPI's.
 CANNOT_RUN = (
@@ -18,12 +16,13 @@ CANNOT_RUN = (
     "skip shmem-put-and-get [mpich]",
     "skip mpi4py-file-io [mpich]",
     "skip pnetcdf-variable [mpich]",
+    "skip h5py-dataset [mpich]",
 )
 
 PROBES = sorted(
     path.stem
     for path in REPO.parent.glob("shared/probes/cases/*")
-    if path.is_file() and path.suffix != ".h" and not path.stem.startswith(OTHER_LAYERS)
+    if path.is_file() and path.suffix != ".h"
 )
 
 

@@ -19,6 +19,12 @@ WEIR_INLINE struct weir_thread *weir_library_admit(const struct weir_call *call,
     return thread;
 }
 
+/* For a call that was admitted, and is not to be counted after all. */
+WEIR_INLINE void weir_library_dismiss(struct weir_thread *thread, enum weir_level level)
+{
+    thread->library_frames[level] = 0;
+}
+
 /* Starts the clock. `object` is the dataset, variable or file that the call is on, or NULL. From
  * admission to leaving, the library may be asked questions. */
 WEIR_INLINE void weir_library_start(struct weir_thread *thread, struct weir_call *call,

@@ -118,7 +118,8 @@ void *weir_instance_symbol(const struct weir_instance *instance, const char *nam
 void *weir_instance_resolve(struct weir_instance *instance, enum weir_call_id id)
 {
     void *real = weir_instance_symbol(instance, weir_call_name(id));
-    void *next = real ? weir_symbol_next(weir_call_name(id), NULL) : NULL;
+    /* A copy that was linked into some library may have lost the function that marks it. */
+    void *next = real || !instance->object ? weir_symbol_next(weir_call_name(id), NULL) : NULL;
     const struct link_map *holder = next != real ? weir_object_holding(next) : NULL;
     bool is_copy = false;
     for (size_t i = 0; holder && i < sizeof marks / sizeof *marks; i++)

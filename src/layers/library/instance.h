@@ -11,6 +11,8 @@ enum weir_family { WEIR_FAMILY_HDF5, WEIR_FAMILY_NETCDF, WEIR_FAMILY_PNETCDF };
 /* It lasts as long as the process, and over a fork. */
 struct weir_instance {
     const struct link_map *object; /* NULL for the one that stands for a missing library */
+    void *state;                   /* what its layer keeps for it, */
+    uint64_t stamp;                /* in the process that has this stamp */
     void *reals[WEIR_CALLS];
 };
 
