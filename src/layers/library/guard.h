@@ -52,7 +52,8 @@ WEIR_INLINE void weir_library_leave(struct weir_thread *thread, const struct wei
                                     enum weir_level level, enum weir_work work)
 {
     thread->library_frames[level] = 0;
-    thread->library_calls[level] = 0;
+    /* Both halves at once, since reading them together would stall on a store of one. */
+    thread->in_library &= ~(UINT32_C(0xFFFF) << 16 * level);
     weir_call_occupy(thread, call, work);
 }
 
