@@ -23,9 +23,13 @@ WEIR_INLINE int64_t read_hyperslab(const struct weir_hdf5_access *event, struct 
     int64_t strides[WEIR_H5S_MAX_RANK], counts[WEIR_H5S_MAX_RANK], blocks[WEIR_H5S_MAX_RANK];
     int rank = event->dataset->rank;
     int place = rank > WEIR_SLAB_DIMENSIONS ? rank : WEIR_SLAB_DIMENSIONS;
-    for (int i = 0; i < rank; i++)
-        strides[i] = counts[i] = blocks[i] = 1;
+    /* HDF5 lets a dataspace have fewer dimensions than its dataset, and then leaves this as it is.
+     */
+    int64_t *last = &counts[rank ? rank - 1 : 0];
+    *last = 0;
     event->copy->H5Sget_regular_hyperslab(event->file_space, NULL, strides, counts, blocks);
+    if (weir_unlikely(!*last || !rank))
+        return event->copy->H5Sget_select_npoints(event->file_space);
     int64_t points = 1;
     for (int i = 0; i < rank; i++) {
         points *= counts[i] * blocks[i];
@@ -80,9 +84,13 @@ WEIR_INLINE void count(struct weir_thread *thread, const struct weir_hdf5_access
     enum weir_direction direction = event->direction;
     int64_t bytes = selection->slab.size;
     weir_trace(thread, call, event->dataset->name, direction, -1, bytes);
-    struct weir_cell *cell = weir_cell_of(thread, event->dataset->name, WEIR_H5D);
-    if (weir_unlikely(!cell))
-        return;
+    struct weir_hdf5_object *dataset = event->dataset;
+    struct weir_cell *cell = __atomic_load_n(&dataset->recent, __ATOMIC_ACQUIRE);
+    if (weir_unlikely(!cell || cell->owner != thread)) {
+        if (!(cell = weir_cell_of(thread, dataset->name, WEIR_H5D)))
+            return;
+        __atomic_store_n(&dataset->recent, cell, __ATOMIC_RELEASE);
+    }
     int smallest = direction ? CELL_H5D_SIZE_WRITE_AGG_0_100 : CELL_H5D_SIZE_READ_AGG_0_100;
     cell->slots[SLOT(READS, direction)]++;
     cell->slots[SLOT(BYTES_READ, direction)] += bytes;

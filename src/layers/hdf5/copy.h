@@ -54,9 +54,10 @@ enum { WEIR_H5I_FILE = 1, WEIR_H5I_GROUP = 2, WEIR_H5I_DATASET = 5 };
 struct weir_hdf5_object {
     int type;
     struct weir_name *file;
-    uint64_t spelling;      /* a hash of HDF5's name for the file */
-    struct weir_name *path; /* of a group or dataset in its file; NULL if memory has run out */
-    struct weir_name *name; /* of a dataset's record, or else the file's */
+    uint64_t spelling;        /* a hash of HDF5's name for the file */
+    struct weir_name *path;   /* of a group or dataset in its file; NULL if memory has run out */
+    struct weir_name *name;   /* of a dataset's record, or else the file's */
+    struct weir_cell *recent; /* the H5D cell of the thread that last moved its data */
     bool is_anonymous;
     int rank;
     unsigned resizes; /* the copy's, when `points` was found */

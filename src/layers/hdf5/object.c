@@ -128,6 +128,7 @@ void weir_hdf5_christen(const struct weir_hdf5_copy *copy, weir_hid id,
     bool was_own = !before->parent && before->leaf[strlen(before->leaf) - 1] == ')';
     struct weir_hdf5_hush hush = weir_hdf5_hush(copy);
     object->is_anonymous = false;
+    object->recent = NULL;
     find_name(copy, id, origin, object);
     weir_hdf5_unhush(copy, hush);
     for (struct weir_cell *cell = was_own ? before->cells : NULL; cell; cell = cell->next)

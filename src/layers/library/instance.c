@@ -83,15 +83,11 @@ static struct weir_instance *choose(enum weir_family family, const char *path)
     return weir_elf_find(global->object, mark, weir_elf_version(own->object, mark)) ? global : own;
 }
 
-struct weir_instance *weir_instance_of(enum weir_family family, const void *caller)
+static __attribute__((noinline)) struct weir_instance *
+instance_for_new_client(enum weir_family family, const void *caller)
 {
-    unsigned count = __atomic_load_n(&client_count, __ATOMIC_RELAXED);
-    struct client *client = clients, found = {.family = family};
-    for (; client < clients + count && client < clients + MOST_CLIENTS; client++)
-        if (__atomic_load_n(&client->instance, __ATOMIC_ACQUIRE) && client->family == family &&
-            (uintptr_t)caller - client->start < client->end - client->start)
-            return latest[family] = client->instance;
-
+    struct client found = {.family = family};
+    unsigned count;
     int saved = errno;
     struct search search = {caller, &found, NULL};
     dl_iterate_phdr(find_segment, &search);
@@ -107,6 +103,17 @@ struct weir_instance *weir_instance_of(enum weir_family family, const void *call
                                 : instance_at(weir_symbol_next(marks[family], NULL));
     errno = saved;
     return instance ? latest[family] = instance : &missing;
+}
+
+struct weir_instance *weir_instance_of(enum weir_family family, const void *caller)
+{
+    unsigned count = __atomic_load_n(&client_count, __ATOMIC_RELAXED);
+    struct client *client = clients;
+    for (; client < clients + count && client < clients + MOST_CLIENTS; client++)
+        if (__atomic_load_n(&client->instance, __ATOMIC_ACQUIRE) && client->family == family &&
+            (uintptr_t)caller - client->start < client->end - client->start)
+            return latest[family] = client->instance;
+    return instance_for_new_client(family, caller);
 }
 
 void *weir_instance_symbol(const struct weir_instance *instance, const char *name)
