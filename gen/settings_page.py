@@ -27,7 +27,8 @@ process that meets it warns once and uses the default.
 
 
 def table_row(name: str, letter: str, kind: str, default: str, strings: str) -> str:
-    flags = f"`--{name}`" if letter == "0" else f"`-{letter}`, `--{name}`"
+    flag = name.replace("_", "-")
+    flags = f"`--{flag}`" if letter == "0" else f"`-{letter}`, `--{flag}`"
     meaning = "".join(re.findall(r'"(.*?)"', strings))
     shown = default and f"`{default}`"
     return f"| {flags} | `WEIR_{name.upper()}` | {kind.lower()} | {shown} | {meaning} |\n"

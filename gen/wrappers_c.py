@@ -129,6 +129,7 @@ def ids_header(calls: list[Call], layout: int) -> str:
         "#pragma GCC visibility push(hidden)\n"
         "extern const char weir_call_text[];\n"
         "extern const struct weir_call_texts weir_call_texts[WEIR_CALLS];\n"
+        "extern const unsigned char weir_call_layers[WEIR_CALLS];\n"
         "#pragma GCC visibility pop\n\n"
     ) + "".join(
         f"static inline const char *weir_call_{part}(unsigned id)\n"
@@ -153,6 +154,19 @@ def names_source(calls: list[Call]) -> str:
         f'#include "calls.h"\n\nconst char weir_call_text[] ={blob};\n\n'
         f"const struct weir_call_texts weir_call_texts[WEIR_CALLS] = {{\n{rows}}};\n"
     )
+
+
+def layers_source(tables: list[Table]) -> str:
+    """A table's name begins with its layer. In a trace, the id of no call stands for a region."""
+    rows = "    [CALL_NONE] = WEIR_TRACED_REGIONS,\n"
+    for table in tables:
+        word = table.name.partition("_")[0].upper()
+        layer = "POSIX" if word in ("ASYNC", "META", "PROCESS") else word
+        rows += "".join(
+            f"    [CALL_{call.symbol}] = WEIR_TRACED_{layer},\n" for call in table.calls
+        )
+    head = '\n#include "model/settings.h"\n\nconst unsigned char weir_call_layers[WEIR_CALLS]'
+    return f"{head} = {{\n{rows}}};\n"
 
 
 def version_script(calls: list[Call]) -> str:

@@ -15,6 +15,7 @@ KINDS = {name: kind for name, kind, _ in ROWS}
 IN_RUNTIME = [name for name, _, scope in ROWS if scope == "RUNTIME"]
 
 GOOD = {
+    "LAYERS": ["all", "posix", "STDIO, mpi-io"],
     "SWITCH": ["1", "no", "TRUE", " off\r"],
     "SIZE": ["1048576", "64m", "1.5 GiB", "2048KB\r"],
     "ALIGNMENT": ["1", "4096", "4K"],
@@ -23,6 +24,7 @@ GOOD = {
     "FOLDERS": ["none", "/a", "/a b/:/c"],
 }
 JUNK = {
+    "LAYERS": ["posix,", "lustre", "posix:stdio"],
     "SWITCH": ["maybe", "2", "yes no"],
     "SIZE": ["lots", "-1M", "0", "4K", "1,5G", "1e9", "1MM", "9" * 400],
     "ALIGNMENT": ["0", "3", "8.5", "-8", "0x10"],
@@ -33,14 +35,18 @@ JUNK = {
 TOO_LONG = "/" * 5000
 
 
+def flag(name):
+    return "--" + name.replace("_", "-")
+
+
 def variable(name):
     return f"WEIR_{name.upper()}"
 
 
 def run_both_ways(name, value, status):
     """Yield how the setting was spelled, and the outcome."""
-    flag, environment = f"--{name}={value}", os.environ | {variable(name): value}
-    yield f"--{name}", weir("run", flag, "--", "echo", "ran", status=status)
+    given, environment = f"{flag(name)}={value}", os.environ | {variable(name): value}
+    yield flag(name), weir("run", given, "--", "echo", "ran", status=status)
     yield variable(name), weir("run", "--", "echo", "ran", status=status, env=environment)
 
 
@@ -68,7 +74,7 @@ def test_junk_is_refused_before_the_job_starts(name):
 @pytest.mark.parametrize("name", KINDS)
 def test_an_empty_variable_is_unset_and_an_empty_flag_must_be_a_path(name):
     assert "weir: " not in weir("run", "true", env=os.environ | {variable(name): ""}).stderr
-    weir("run", f"--{name}=", "true", status=0 if KINDS[name] == "PATH" else 125)
+    weir("run", f"{flag(name)}=", "true", status=0 if KINDS[name] == "PATH" else 125)
 
 
 @pytest.mark.parametrize("names", [[name] for name in IN_RUNTIME] + [IN_RUNTIME], ids="+".join)

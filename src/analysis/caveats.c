@@ -2,6 +2,10 @@
 #include "analysis/amount.h"
 #include "analysis/study.h"
 #include "weir/format.h"
+#include "weir/trace.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define LARGE_PIPE_SHARE 0.1
 #define LONG_PRINTING 0.05 /* seconds */
@@ -100,6 +104,26 @@ static void note_pipes(struct weir_study *study)
                         weir_format_duration(longest->pipe_seconds).text);
 }
 
+static void note_trace(struct weir_study *study)
+{
+    struct weir_error error;
+    struct weir_trace_reader *reader = weir_trace_reader_open(study->log, NULL, &error);
+    const struct weir_trace_thread *thread;
+    int64_t stopped = 0, first = INT64_MAX;
+    for (size_t i = 0; reader && (thread = weir_trace_thread_at(reader, i)); i++) {
+        stopped += thread->stop >= 0;
+        first = thread->stop >= 0 && thread->stop < first ? thread->stop : first;
+    }
+    weir_trace_reader_close(reader);
+    const char *cause = weir_log_find_metadata(study->log, "weir_trace_errno");
+    if (stopped)
+        weir_study_note(study, "trace-stopped",
+                        "The trace of %s stops early, from %s into the job (%s). Counting went on.",
+                        weir_study_count(study, stopped, "thread", "threads"),
+                        weir_format_duration((double)first / 1e9).text,
+                        cause ? strerror((int)strtol(cause, NULL, 10)) : "no room");
+}
+
 static void note_layers(struct weir_study *study)
 {
     const struct weir_stack *stack = &study->program;
@@ -149,6 +173,7 @@ void weir_study_caveats(struct weir_study *study)
     note_pauses(study);
     note_worlds(study);
     note_folding(study);
+    note_trace(study);
     note_pipes(study);
     note_layers(study);
     note_source(study);

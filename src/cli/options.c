@@ -14,6 +14,15 @@ static bool is_among(const struct weir_setting *setting, const char *names)
     return !names || strstr(names, word);
 }
 
+static const char *flag_of(const struct weir_setting *setting)
+{
+    static char flags[WEIR_SETTING_COUNT][WEIR_VARIABLE_LONGEST];
+    char *flag = flags[setting - weir_setting_table];
+    for (size_t i = 0; setting->name[i]; i++)
+        flag[i] = (char)(setting->name[i] == '_' ? '-' : setting->name[i]);
+    return flag;
+}
+
 static int refuse(const char *prefix, const char *name, const char *text,
                   const struct weir_setting *setting, int status)
 {
@@ -47,7 +56,7 @@ int weir_options_read(const struct weir_command *command, const char *names, int
         const char *junk = weir_setting_load(setting, settings);
         if (junk)
             return refuse("", variable, junk, setting, junk_status);
-        *++flag = (struct option){setting->name, plain ? optional_argument : required_argument,
+        *++flag = (struct option){flag_of(setting), plain ? optional_argument : required_argument,
                                   NULL, FIRST_CODE + i};
         if (setting->letter)
             letter += sprintf(letter, "%c%s", setting->letter, plain ? "" : ":");
@@ -58,7 +67,7 @@ int weir_options_read(const struct weir_command *command, const char *names, int
         if (!setting)
             return code == 'h' ? weir_command_help(command) : weir_command_misused(command, NULL);
         if (!weir_setting_parse(setting, optarg ? optarg : "yes", settings))
-            return refuse("--", setting->name, optarg, setting, junk_status);
+            return refuse("--", flag_of(setting), optarg, setting, junk_status);
     }
     return WEIR_OPTIONS_READ;
 }
@@ -78,9 +87,10 @@ static void print_wrapped(const char *text)
 void weir_options_help(const char *names)
 {
     static const char *const values[] = {
-        [WEIR_SETTING_SWITCH] = "",          [WEIR_SETTING_SIZE] = " SIZE",
-        [WEIR_SETTING_ALIGNMENT] = " BYTES", [WEIR_SETTING_SECONDS] = " SECONDS",
-        [WEIR_SETTING_PATH] = " PATH",       [WEIR_SETTING_FOLDERS] = " FOLDER:...",
+        [WEIR_SETTING_SWITCH] = "",           [WEIR_SETTING_SIZE] = " SIZE",
+        [WEIR_SETTING_ALIGNMENT] = " BYTES",  [WEIR_SETTING_SECONDS] = " SECONDS",
+        [WEIR_SETTING_PATH] = " PATH",        [WEIR_SETTING_FOLDERS] = " FOLDER:...",
+        [WEIR_SETTING_LAYERS] = " LAYER,...",
     };
     puts("\nOptions, and the variables that set them too:");
     for (int i = 0; i < WEIR_SETTING_COUNT; i++) {
@@ -89,7 +99,7 @@ void weir_options_help(const char *names)
         if (!is_among(setting, names))
             continue;
         weir_setting_variable(setting, variable);
-        printf("  %s--%s%s  (%s)\n", setting->letter ? letter : "", setting->name,
+        printf("  %s--%s%s  (%s)\n", setting->letter ? letter : "", flag_of(setting),
                values[setting->kind], variable);
         print_wrapped(setting->help);
         if (setting->kind != WEIR_SETTING_SWITCH && *setting->standard)

@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/summary.h"
 #include "collect/collect.h"
+#include "collect/tracks_folder.h"
 #include "launch/allowance.h"
 #include "launch/calibrate.h"
 #include "launch/child.h"
@@ -183,6 +184,9 @@ static int run_main(int argc, char **argv)
         weir_fail_errno(&error, "%s", run.words[0]);
         return fail_to_start(&error, cause);
     }
+    if (weir_settings_ask_trace(&run.settings) &&
+        !weir_tracks_folder_create(&run.folder, run.settings.spool.text, &error))
+        weir_command_failed(&error);
     run.allowance = weir_allowance_fit(&run.settings);
     bool joined = weir_environment_join(run.folder.path, &run.clock, &run.settings, &error);
     if (!joined || !weir_child_start(&run.child, run.words, &error)) {

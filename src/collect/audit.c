@@ -87,6 +87,8 @@ static void open_account(struct weir_harvest *harvest, struct account *account, 
             totals->file_bytes[direction] + totals->pipe_bytes[direction] +
             totals->device_bytes[direction] + totals->kernel_excess[direction];
     }
+    account->passed[WEIR_WRITE] += totals->trace_bytes;
+    account->stored[WEIR_WRITE] += totals->trace_bytes;
     account->profiled += member->last != NULL;
     account->dirtying += totals->dirtying;
     account->interrupted += member->last && weir_call_writes(member->last->call);

@@ -179,20 +179,28 @@ void weir_share_values(const struct weir_harvest *harvest, const struct weir_sha
         values[i].integer = (int64_t)weir_scan_varint(&scan);
 }
 
-void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
-                       const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS])
+const char *weir_digest_spell(const struct weir_digest *digest, const struct weir_view *view,
+                              const struct weir_name *name, char room[WEIR_NAME_ROOM])
 {
-    char room[WEIR_LONGEST_NAME + sizeof WEIR_FOR_MPI_SUFFIX];
-    struct weir_digest *digest = &harvest->digests.items[harvest->digests.count - 1];
-    const struct weir_name *name = weir_view_follow(view, cell->name, WEIR_BLOCK_NAME);
     const char *path = weir_view_spell(view, name, room);
-    if (!path)
-        return;
-    unsigned flags = name->entry.block.flags;
+    unsigned flags = path ? name->entry.block.flags : 0;
     /* A launcher's use of a system folder is kept apart from the program's. */
     if (digest->is_launcher && folding_of(flags) == FOLDED_AS_SYSTEM &&
         !(flags & WEIR_NAME_FOR_MPI))
         memcpy(room + WEIR_LONGEST_NAME - 1, WEIR_FOR_MPI_SUFFIX, sizeof WEIR_FOR_MPI_SUFFIX);
+    return path;
+}
+
+void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *view,
+                       const struct weir_cell *cell, uint64_t unmapped[WEIR_DIRECTIONS])
+{
+    char room[WEIR_NAME_ROOM];
+    struct weir_digest *digest = &harvest->digests.items[harvest->digests.count - 1];
+    const struct weir_name *name = weir_view_follow(view, cell->name, WEIR_BLOCK_NAME);
+    const char *path = weir_digest_spell(digest, view, name, room);
+    if (!path)
+        return;
+    unsigned flags = name->entry.block.flags;
     add_bytes(&digest->totals, cell, flags, unmapped);
     if (flags & WEIR_NAME_NOT_A_FILE && !(flags & WEIR_NAME_STANDARD))
         return;

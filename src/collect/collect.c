@@ -87,7 +87,9 @@ static void describe(const struct weir_harvest *harvest, char *text)
     if (is_unfinished(harvest))
         text = stpcpy(text, "weir_unfinished=1\n");
     if (harvest->unreadable)
-        sprintf(text, "weir_unreadable_spools=%zu\n", harvest->unreadable);
+        text += sprintf(text, "weir_unreadable_spools=%zu\n", harvest->unreadable);
+    if (harvest->trace_error)
+        sprintf(text, "weir_trace_errno=%d\n", harvest->trace_error);
 }
 
 static struct timespec end_of(const struct weir_harvest *harvest)
@@ -110,6 +112,8 @@ bool weir_harvest_write(struct weir_harvest *harvest, int fd, struct weir_error 
     weir_harvest_lustre(harvest);
     weir_harvest_heatmaps(harvest);
     weir_harvest_processes(harvest);
+    if (!weir_harvest_traces(harvest, error))
+        return false;
 
     char metadata[256];
     mount_list mounts = {0};
@@ -174,7 +178,7 @@ static bool write_draft(void *harvest, int fd, struct weir_error *error)
 bool weir_collect(struct weir_folder *folder, char path[PATH_MAX], struct weir_error *error)
 {
     struct weir_ledger *ledger = &folder->ledger;
-    struct weir_harvest harvest = {.raided = !weir_folder_has_ledger(folder)};
+    struct weir_harvest harvest = {.folder = folder, .raided = !weir_folder_has_ledger(folder)};
     char *draft = ledger->progress.draft;
     memcpy(path, ledger->destination, PATH_MAX);
     weir_draft_discard(draft);

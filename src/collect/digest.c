@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "calls.h"
+#include "model/track.h"
 
 /* Enough for any age that 64 bits of ticks can hold. */
 enum { MOST_DOUBLINGS = 60 };
@@ -75,12 +76,20 @@ static void read_thread(struct reading *reading, const struct weir_thread *threa
     consider_activity(reading, &thread->mpi, true);
 }
 
+static void read_track(struct weir_digest *digest, const struct weir_track *track)
+{
+    digest->awaits_tracing = true;
+    digest->totals.trace_bytes += track->flushed;
+}
+
 static void read_block(struct reading *reading, const struct weir_block *block)
 {
     const struct weir_launch *launch = (const void *)block;
     const struct weir_death *death = (const void *)block;
     if (block->kind == WEIR_BLOCK_THREAD)
         read_thread(reading, (const void *)block);
+    else if (block->kind == WEIR_BLOCK_TRACK)
+        read_track(reading->digest, (const void *)block);
     else if (block->kind == WEIR_BLOCK_CELL)
         weir_harvest_cell(reading->harvest, &reading->view, (const void *)block, reading->unmapped);
     else if (block->kind == WEIR_BLOCK_LAUNCH && !(block->flags & WEIR_LAUNCH_FAILED))
@@ -159,11 +168,16 @@ static void keep_activity(struct reading *reading)
     reading->digest->call_file = path ? weir_sure(strdup(path)) : NULL;
 }
 
+static uint64_t key_of(const struct weir_image *image)
+{
+    return weir_hash_word(image->start) + (uint64_t)image->pid;
+}
+
 static void read_image(struct reading *reading, const struct weir_image *image,
                        const struct weir_command_block *command, const struct weir_spool *spool)
 {
     struct weir_harvest *harvest = reading->harvest;
-    uint64_t key = weir_hash_word(image->start) + (uint64_t)image->pid;
+    uint64_t key = key_of(image);
     if (weir_index_find(&harvest->digested, key) != WEIR_ABSENT)
         return;
     weir_index_add(&harvest->digested, key);
@@ -173,6 +187,7 @@ static void read_image(struct reading *reading, const struct weir_image *image,
         .totals = {.folded_calls = (uint64_t)image->folded_calls,
                    .lost_calls = (uint64_t)image->lost_calls},
         .command = command ? copy_text(&command->block, command->text) : NULL,
+        .awaits_tracing = image->trace_stopped != 0,
         .live = spool->live,
         .memory = spool->size,
         .last_seen = image->end,
@@ -192,6 +207,14 @@ static const void *find_block(struct weir_view search, enum weir_block_kind kind
     while ((block = weir_view_next(&search)) && block->kind != kind)
         continue;
     return block;
+}
+
+struct weir_digest *weir_harvest_digest_of(const struct weir_harvest *harvest,
+                                           const struct weir_view *view)
+{
+    const struct weir_image *image = find_block(*view, WEIR_BLOCK_IMAGE);
+    size_t number = image ? weir_index_find(&harvest->digested, key_of(image)) : WEIR_ABSENT;
+    return number < harvest->digests.count ? &harvest->digests.items[number] : NULL;
 }
 
 void weir_harvest_digest(void *context, const struct weir_spool *spool)

@@ -20,14 +20,15 @@ struct weir_totals {
     uint64_t io_time, io_thread_time, meta_thread_time, pipe_time;
     uint64_t mpi_time, mpi_thread_time;
     uint64_t folded_calls, lost_calls, open_requests;
-    uint64_t dirtying; /* the most storage that its calls could dirty, beyond their bytes */
+    uint64_t trace_bytes; /* that Weir wrote from inside it */
+    uint64_t dirtying;    /* the most storage that its calls could dirty, beyond their bytes */
 };
 
 struct weir_digest {
     struct weir_image image;
     struct weir_totals totals;
     char *command; /* NULL after a plain fork */
-    bool live, is_launcher;
+    bool live, is_launcher, awaits_tracing;
     size_t memory;
     uint64_t last_seen;
     /* The call that it was last in, if `call` is not 0. */
@@ -114,6 +115,7 @@ struct weir_member {
 
 struct weir_harvest {
     const struct weir_ledger *ledger;
+    const struct weir_folder *folder; /* or NULL, and then there is no trace */
     struct weir_writer *writer;
     WEIR_VECTOR(struct weir_digest) digests;
     struct weir_index digested;
@@ -133,6 +135,8 @@ struct weir_harvest {
     bool raided;   /* something deleted files from the job's folder */
     int32_t ranks; /* 0 without MPI */
     uint64_t end;
+    int trace_error;       /* why the trace first stopped, or 0 */
+    int64_t trace_stopped; /* when, in nanoseconds */
 };
 
 /* The steps, in order, each in the file of its name. */
@@ -145,6 +149,16 @@ void weir_harvest_reduce(struct weir_harvest *harvest);
 void weir_harvest_lustre(struct weir_harvest *harvest);
 void weir_harvest_heatmaps(struct weir_harvest *harvest);
 void weir_harvest_processes(struct weir_harvest *harvest);
+bool weir_harvest_traces(struct weir_harvest *harvest, struct weir_error *error);
+
+/* The digest that was made of a spool, or NULL. */
+struct weir_digest *weir_harvest_digest_of(const struct weir_harvest *harvest,
+                                           const struct weir_view *view);
+
+/* Spells a name as the log has it, somewhere in `room`. NULL if it is damaged. */
+enum { WEIR_NAME_ROOM = WEIR_LONGEST_NAME + sizeof WEIR_FOR_MPI_SUFFIX };
+const char *weir_digest_spell(const struct weir_digest *digest, const struct weir_view *view,
+                              const struct weir_name *name, char room[WEIR_NAME_ROOM]);
 
 /* Turns a cell of the newest digest into a share, and adds its bytes to the digest's totals. Gives
  * in `unmapped` those that are in no heat map yet. */

@@ -2,6 +2,7 @@
 #include "collect/ledger.h"
 
 #include "calls.h"
+#include "collect/tracks_folder.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -139,25 +140,36 @@ bool weir_folder_has_ledger(const struct weir_folder *folder)
     return faccessat(folder->fd, WEIR_LEDGER_NAME, F_OK, 0) == 0;
 }
 
-static DIR *list(const struct weir_folder *folder)
+static DIR *list(int folder)
 {
-    int fd = openat(folder->fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int fd = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return fd < 0 ? NULL : fdopendir(fd);
+}
+
+/* A process that outlives the job may add a file meanwhile. */
+static void remove_whole(int fd, const char *path)
+{
+    for (int attempt = 0; attempt < 10 && rmdir(path) != 0; attempt++) {
+        DIR *listing = list(fd);
+        if (!listing)
+            return;
+        for (struct dirent *entry; (entry = readdir(listing));)
+            unlinkat(fd, entry->d_name, 0);
+        closedir(listing);
+    }
 }
 
 /* The ledger goes first, so that what a kill leaves behind cannot pass for a whole job. */
 void weir_folder_remove(const struct weir_folder *folder)
 {
     unlinkat(folder->fd, WEIR_LEDGER_NAME, 0);
-    /* A process that outlives the job may add a spool meanwhile. */
-    for (int attempt = 0; attempt < 10 && rmdir(folder->path) != 0; attempt++) {
-        DIR *listing = list(folder);
-        if (!listing)
-            return;
-        for (struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(folder->fd, entry->d_name, 0);
-        closedir(listing);
+    char tracks[PATH_MAX];
+    int fd = weir_tracks_folder_find(folder, tracks) ? open(tracks, O_DIRECTORY | OPEN_FLAGS) : -1;
+    if (fd >= 0) {
+        remove_whole(fd, tracks);
+        close(fd);
     }
+    remove_whole(folder->fd, folder->path);
 }
 
 void weir_folder_close(struct weir_folder *folder)
@@ -175,7 +187,7 @@ bool weir_spool_is_live(int fd)
 
 bool weir_folder_visit(const struct weir_folder *folder, weir_spool_visitor *visit, void *context)
 {
-    DIR *listing = list(folder);
+    DIR *listing = list(folder->fd);
     bool going = listing;
     for (struct dirent *entry; going && (entry = readdir(listing));) {
         if (!isdigit((unsigned char)entry->d_name[0]))

@@ -3,6 +3,7 @@
 
 #include "calls.h"
 #include "collect/sure.h"
+#include "model/track.h"
 
 static const size_t least_sizes[] = {
     [WEIR_BLOCK_IMAGE] = sizeof(struct weir_image),
@@ -13,6 +14,7 @@ static const size_t least_sizes[] = {
     [WEIR_BLOCK_TALLY] = sizeof(struct weir_tally_block),
     [WEIR_BLOCK_LAUNCH] = sizeof(struct weir_launch),
     [WEIR_BLOCK_DEATH] = sizeof(struct weir_death),
+    [WEIR_BLOCK_TRACK] = sizeof(struct weir_track),
     [WEIR_BLOCK_STRIPING] = sizeof(struct weir_striping_block),
     [WEIR_BLOCK_SLAB] = sizeof(struct weir_slab_block),
 };

@@ -1,5 +1,6 @@
 /* Numbers functions and streams, and keeps row groups out of memory until the log is written. */
 #include "log/trace_writer.h"
+#include "log/trailer_writer.h"
 
 #include "base/error.h"
 #include "base/hash.h"

@@ -5,10 +5,11 @@
  * as stopped and the log is still written. */
 #pragma once
 
-#include "log/trailer_writer.h"
+#include "base/error.h"
 #include "weir/trace.h"
 
 struct weir_trace_writer;
+struct weir_trailer_writer;
 
 /* The number of a function, the same whenever it is asked for. `layer` is "POSIX", "MPI-IO",
  * "STDIO", "MPI", "HDF5" and so on. The reads and writes of the first two make Darshan's DXT

@@ -7,6 +7,7 @@
 #include "log/fit.h"
 #include "log/row_writer.h"
 #include "log/trace_writer.h"
+#include "log/trailer_writer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -76,6 +76,29 @@ static bool are_folders(const char *text)
     return true;
 }
 
+static bool parse_layers(const char *text, uint64_t *number)
+{
+    static const char *const spellings[] = {
+#define WEIR_LAYER(name, spellings, shown) spellings,
+#include "model/layers.def"
+#undef WEIR_LAYER
+    };
+    for (; text; text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL) {
+        char word[WEIR_VARIABLE_LONGEST] = "";
+        size_t length = strcspn(text, ",");
+        memcpy(word, text, length < sizeof word ? length : 0);
+        uint64_t found = 0;
+        for (int layer = 0; layer < WEIR_TRACED_LAYERS; layer++)
+            if (is_among(skip_blanks(word), spellings[layer]) ||
+                is_among(skip_blanks(word), "ALL "))
+                found |= 1U << layer;
+        if (!found)
+            return false;
+        *number |= found;
+    }
+    return true;
+}
+
 static bool parse(enum weir_setting_kind kind, const char *text, uint64_t *number)
 {
     static const struct suffix sizes[] = {{" B ", 1},
@@ -98,6 +121,8 @@ static bool parse(enum weir_setting_kind kind, const char *text, uint64_t *numbe
         return parse_amount(word, times, number);
     case WEIR_SETTING_FOLDERS:
         return are_folders(text);
+    case WEIR_SETTING_LAYERS:
+        return parse_layers(text, number);
     case WEIR_SETTING_PATH:
         break;
     }
@@ -113,6 +138,7 @@ const char *weir_setting_expected(const struct weir_setting *setting)
         [WEIR_SETTING_SECONDS] = "a number of seconds",
         [WEIR_SETTING_PATH] = "a path of under 4096 bytes",
         [WEIR_SETTING_FOLDERS] = "absolute paths joined by colons, or none",
+        [WEIR_SETTING_LAYERS] = "layers joined by commas, such as posix,mpiio",
     };
     return expected[setting->kind];
 }

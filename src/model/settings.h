@@ -11,6 +11,14 @@ enum weir_setting_kind {
     WEIR_SETTING_SECONDS,
     WEIR_SETTING_PATH,
     WEIR_SETTING_FOLDERS,
+    WEIR_SETTING_LAYERS,
+};
+
+enum weir_traced_layer {
+#define WEIR_LAYER(name, ...) WEIR_TRACED_##name,
+#include "model/layers.def"
+#undef WEIR_LAYER
+    WEIR_TRACED_LAYERS
 };
 
 enum weir_setting_scope { WEIR_SCOPE_COMMAND, WEIR_SCOPE_RUNTIME };
@@ -19,7 +27,7 @@ enum { WEIR_SETTING_LONGEST = 4096, WEIR_VARIABLE_LONGEST = 32, WEIR_LEAST_SIZE 
 
 struct weir_setting_value {
     const char *text;
-    uint64_t number; /* 0 or 1, bytes, or milliseconds */
+    uint64_t number; /* 0 or 1, bytes, milliseconds, or a bit for each layer */
     bool given;      /* it is not the default */
 };
 
@@ -30,6 +38,13 @@ struct weir_settings {
 };
 
 enum { WEIR_SETTING_COUNT = sizeof(struct weir_settings) / sizeof(struct weir_setting_value) };
+
+/* To limit the trace is to ask for one. */
+static inline bool weir_settings_ask_trace(const struct weir_settings *settings)
+{
+    return settings->trace.given ? settings->trace.number != 0
+                                 : settings->trace_layers.given || settings->trace_paths.given;
+}
 
 struct weir_setting {
     const char *name;

@@ -32,6 +32,7 @@ enum weir_block_kind {
     WEIR_BLOCK_TALLY,
     WEIR_BLOCK_LAUNCH,
     WEIR_BLOCK_DEATH,
+    WEIR_BLOCK_TRACK, /* see model/track.h */
     WEIR_BLOCK_STRIPING,
     WEIR_BLOCK_SLAB,
     /* The collector passes over the rest. */
@@ -94,7 +95,8 @@ struct weir_image {
     uint32_t bypasses;
     uint32_t threads;
     uint8_t aborted, paused;
-    uint64_t start, end;
+    int32_t trace_error; /* why tracing stopped at `trace_stopped`, if that is not 0 */
+    uint64_t start, end, trace_stopped;
     int64_t folded_calls, lost_calls;
     int64_t memory_alignment;
     struct weir_overlap overlaps[WEIR_OVERLAPS];
@@ -151,6 +153,8 @@ enum {
     WEIR_NAME_FOR_MPI = 128,     /* stands for what the MPI library did in a system folder */
     WEIR_NAME_DETAIL = 256,      /* a label whose cells give way when memory is short */
     WEIR_NAME_PROGRESSIVE = 512, /* its layout on Lustre may grow */
+    WEIR_NAME_TRACED = 8192,     /* it was found to be among the paths to trace, or not */
+    WEIR_NAME_UNTRACED = 16384,
     WEIR_NAME_NOT_A_FILE = WEIR_NAME_PIPES | WEIR_NAME_DEVICES,
 };
 
@@ -275,6 +279,13 @@ struct weir_activity {
     uint64_t since;
 };
 
+/* What was seen beneath a traced MPI-IO call that uses the shared pointer of `file`; or -1. */
+struct weir_shared_access {
+    const struct weir_name *file;
+    int64_t position, next_position; /* in the view, before and after the call */
+    int64_t first_byte;
+};
+
 /* The layers that can enclose another's calls, uppermost first. */
 enum weir_level { WEIR_LEVEL_NETCDF, WEIR_LEVEL_LIBRARY, WEIR_LEVEL_MPIIO, WEIR_LEVELS };
 
@@ -325,5 +336,7 @@ struct weir_thread {
     int64_t
         open_requests; /* asynchronous ones on files: those it submitted, less those it saw end */
     uint64_t charged_until; /* the end of the latest call that submitted or waited for them */
+    struct weir_track *track;
+    struct weir_shared_access shared;
     struct weir_heat heat;
 };

@@ -37,14 +37,16 @@ static bool is_one_of(const char *key, const char *list)
 
 static bool is_harmless(const char *key, const char *value)
 {
-    return is_one_of(key, " lib_ver weir_origin weir_leftover "
-                          "weir_version weir_mpi weir_worlds weir_status weir_unfinished "
-                          "weir_unreadable_spools weir_jobs weir_missing_ranks weir_anonymized ") &&
+    return is_one_of(
+               key,
+               " lib_ver weir_origin weir_leftover "
+               "weir_trace_errno weir_version weir_mpi weir_worlds weir_status weir_unfinished "
+               "weir_unreadable_spools weir_jobs weir_missing_ranks weir_anonymized ") &&
            !value[strspn(value, "0123456789.-pre")];
 }
 
 /* What holds of the whole if it holds of one part, and what adds up. */
-#define OF_ANY " weir_mpi weir_worlds weir_unfinished weir_leftover weir_status "
+#define OF_ANY " weir_trace_errno weir_mpi weir_worlds weir_unfinished weir_leftover weir_status "
 /* Tools choose their corrections and warnings by these, so the oldest stands. */
 #define OF_OLDEST " lib_ver weir_origin "
 #define OF_ALL " weir_unreadable_spools weir_missing_ranks "

@@ -1,7 +1,7 @@
 /* Finds a thread's cell for a name, and holds the arithmetic that layers share. */
 #pragma once
 
-#include "runtime/call.h"
+#include "runtime/trace.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -50,11 +50,12 @@ WEIR_INLINE void weir_cell_stamp(struct weir_cell *cell, int start_slot, int end
     cell->slots[end_slot] = (int64_t)call->end;
 }
 
-/* A metadata call, in the cell's timer and the thread's. */
+/* A metadata call, in the cell's timer and the thread's, and in the trace. */
 WEIR_INLINE void weir_cell_time_meta(struct weir_cell *cell, int slot, const struct weir_call *call)
 {
     weir_cell_time(cell, WEIR_TIMER_META, slot, call);
     weir_call_occupy(cell->owner, call, WEIR_WORK_META);
+    weir_trace_plain(cell->owner, call, cell->name);
 }
 
 WEIR_INLINE void weir_cell_raise(struct weir_cell *cell, int slot, int64_t value)

@@ -11,6 +11,7 @@
 #include "runtime/spool.h"
 #include "runtime/table.h"
 #include "runtime/thread.h"
+#include "runtime/trace.h"
 #include "runtime/warn.h"
 
 #include <errno.h>
@@ -127,6 +128,7 @@ static int start(void)
     weir_table_start();
     weir_threads_start();
     weir_paths_start();
+    weir_trace_start(spool_folder);
     weir_process.started = now;
     return weir_names_start() ? COUNTING : ASIDE;
 }

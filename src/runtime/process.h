@@ -31,6 +31,7 @@ struct weir_process {
     uint64_t instant; /* ticks between samples of overlap: a power of two */
     uint32_t sharing; /* goes up whenever another process may have come to share descriptors */
     bool loaded;      /* the libraries' constructors have run */
+    bool tracing;
     bool mpi_starting, mpi_ending;
     bool paused; /* by MPI_Pcontrol */
     struct weir_image *image;

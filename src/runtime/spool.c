@@ -38,7 +38,7 @@ static size_t round_up(size_t size, size_t grain)
     return (size + grain - 1) & ~(grain - 1);
 }
 
-static size_t limit_on(int resource)
+size_t weir_spool_limit_on(int resource)
 {
     struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
     weir_syscall(SYS_prlimit64, 0, resource, 0, &limit);
@@ -48,7 +48,8 @@ static size_t limit_on(int resource)
 /* Growing a file past its size limit would raise SIGXFSZ. */
 static size_t budget(void)
 {
-    size_t allowed = least(limit_on(RLIMIT_FSIZE), limit_on(RLIMIT_AS) / ADDRESS_SPACE_SHARE);
+    size_t allowed = least(weir_spool_limit_on(RLIMIT_FSIZE),
+                           weir_spool_limit_on(RLIMIT_AS) / ADDRESS_SPACE_SHARE);
     return least(weir_process.settings.memory.number, allowed);
 }
 

@@ -17,6 +17,9 @@ void *weir_spool_take(size_t size, enum weir_need need);
 /* The same, on cache lines of its own, for what one thread writes at every call. */
 void *weir_spool_take_lines(size_t size, enum weir_need need);
 
+/* The process's soft limit on a resource. */
+size_t weir_spool_limit_on(int resource);
+
 /* Shows a filled block to the collector. */
 static inline void weir_spool_publish(struct weir_block *block, enum weir_block_kind kind)
 {

@@ -36,6 +36,7 @@ static void submit(struct weir_thread *thread, struct weir_aio *event, const str
                                    .most = block->aio_nbytes,
                                    .addresses = (uintptr_t)block->aio_buf,
                                    .start = event->call.start,
+                                   .call = event->call.id,
                                    .action = action_of(event, block),
                                    .metered = true};
     if (request.action == WEIR_ACTION_OTHER)

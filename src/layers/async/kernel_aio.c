@@ -54,6 +54,7 @@ static bool submit(struct weir_thread *thread, const struct weir_raw *event, lon
                                    .most = vector ? UINT64_MAX : block->aio_nbytes,
                                    .addresses = vector ? 0 : block->aio_buf,
                                    .start = event->call.start + (uint64_t)index,
+                                   .call = event->call.id,
                                    .action = action_of(block)};
     weir_side_aim(thread, request.action, (unsigned)block->aio_rw_flags, &request.target);
     if (vector && request.target.cursor)

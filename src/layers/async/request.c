@@ -29,6 +29,8 @@ void weir_side_aim(struct weir_thread *thread, enum weir_action action, unsigned
     side->name = descriptor ? name : NULL;
     if (!is_file(side->name) || action >= WEIR_ACTION_FSYNC)
         return;
+    if (weir_is_tracing() && thread->shared.file)
+        weir_shared_note_access(&thread->shared, name, side->offset);
     bool appends = action == WEIR_ACTION_WRITE && (descriptor->append || flags & RWF_APPEND);
     if (side->offset < 0)
         weir_descriptor_share(descriptor);
@@ -104,7 +106,8 @@ static void count_side(struct weir_thread *thread, const struct weir_request *re
 void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
                         int64_t result, uint64_t now)
 {
-    struct weir_call call = {.start = request->start < now ? request->start : now, .end = now};
+    struct weir_call call = {
+        .id = request->call, .start = request->start < now ? request->start : now, .end = now};
     struct weir_name *name = request->target.name;
     if (result < 0)
         return;

@@ -35,6 +35,7 @@ struct weir_request {
     uint64_t most;           /* the greatest result that it can have */
     uintptr_t addresses;
     uint64_t start;
+    uint32_t call; /* that submitted it */
     uint32_t slot; /* one more than the first of a ring's registered files that it replaces */
     uint8_t action;
     bool metered; /* the kernel counts it in /proc/PID/io */
@@ -96,6 +97,7 @@ static inline void weir_exchange_leave(struct weir_thread *thread, const struct 
         rest.start = call->start > thread->charged_until ? call->start : thread->charged_until;
         weir_call_occupy(thread, &rest, WEIR_WORK_DATA);
         thread->charged_until = call->end;
+        weir_trace_plain(thread, call, NULL);
     }
     weir_thread_leave(thread);
 }

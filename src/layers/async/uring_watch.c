@@ -124,6 +124,7 @@ static bool read_submissions(struct weir_thread *thread, struct watch *watch,
             &ring->submissions.entries[(watch->submitted & mask) * stride];
         struct weir_request request = weir_ring_describe(thread, ring, entry);
         request.start = now++;
+        request.call = thread->system.call;
         for_files |= weir_request_submit(thread, watch->queue, entry->tag, &request);
         weir_silence_add(thread, &watch->silence, watch->queue, entry->tag, request.start,
                          entry->flags);

@@ -100,12 +100,12 @@ static void measure_pattern(const struct measure *measure, struct weir_traffic *
     }
 }
 
-static void count(struct weir_thread *thread, const struct weir_collective *event)
+static struct weir_moved count(struct weir_thread *thread, const struct weir_collective *event)
 {
     struct weir_site *site = event->call.site;
     struct weir_comm *comm = weir_comm_of(thread, site, event->comm, WEIR_HANDLE_MPI_COMM);
     if (weir_unlikely(!comm))
-        return;
+        return (struct weir_moved){0};
     struct weir_traffic traffic = {.comm = comm->name, .is_collective = true};
     const struct weir_deliveries *deliveries = NULL;
     if (event->pattern <= WEIR_ALLREDUCE) {
@@ -118,11 +118,11 @@ static void count(struct weir_thread *thread, const struct weir_collective *even
     }
     if (weir_unlikely(event->request)) {
         weir_request_keep(event->request, site, &traffic, deliveries);
-        return;
+        return (struct weir_moved){0};
     }
-    weir_traffic_end(thread, &event->call, &traffic);
     if (weir_unlikely(deliveries))
         weir_deliveries_count(thread, deliveries);
+    return weir_traffic_end(thread, &event->call, &traffic);
 }
 
 void weir_mpi_collective(struct weir_collective *event, intptr_t result)
@@ -130,7 +130,8 @@ void weir_mpi_collective(struct weir_collective *event, intptr_t result)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (weir_unlikely(!thread))
         return;
+    struct weir_moved moved = {0};
     if (weir_likely(result == 0))
-        count(thread, event);
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+        moved = count(thread, event);
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }

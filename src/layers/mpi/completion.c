@@ -81,7 +81,7 @@ bool weir_completion_begin(struct weir_completion *event)
 }
 
 /* Returns whether the request was a file access. */
-WEIR_INLINE bool finish(struct weir_thread *thread, const struct weir_completion *event, int index,
+WEIR_INLINE bool finish(struct weir_thread *thread, struct weir_completion *event, int index,
                         int status_index, intptr_t result)
 {
     if (index < 0 || index >= event->count || !event->watched->items[index].pending.site)
@@ -97,12 +97,12 @@ WEIR_INLINE bool finish(struct weir_thread *thread, const struct weir_completion
     if (weir_unlikely(error) && weir_mpi_handle_at(event->requests, index) == watch->handle)
         return false;
     if (weir_likely(!error) && (status || watch->pending.is_io))
-        weir_pending_finish(thread, &watch->pending, status);
+        event->received += weir_pending_finish(thread, &watch->pending, status);
     watch->pending.site = NULL;
     return watch->pending.is_io;
 }
 
-WEIR_INLINE bool finish_ended(struct weir_thread *thread, const struct weir_completion *event,
+WEIR_INLINE bool finish_ended(struct weir_thread *thread, struct weir_completion *event,
                               intptr_t result)
 {
     bool is_told =
@@ -128,5 +128,6 @@ void weir_mpi_completion(struct weir_completion *event, intptr_t result)
     bool is_io = event->watched && finish_ended(thread, event, result);
     if (event->watched)
         give_back(event);
-    weir_guard_leave(thread, &event->call, is_io ? WEIR_WORK_DATA : WEIR_WORK_MESSAGES);
+    weir_guard_leave_having(thread, &event->call, is_io ? WEIR_WORK_DATA : WEIR_WORK_MESSAGES,
+                            (struct weir_moved){.received = event->received});
 }

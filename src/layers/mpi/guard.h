@@ -74,8 +74,8 @@ WEIR_INLINE struct weir_thread *weir_guard_end(struct weir_call *call)
     return thread;
 }
 
-/* `work` is what the call's time went to. */
-WEIR_INLINE void weir_guard_leave(struct weir_thread *thread, const struct weir_call *call,
+/* Lowers the guard on a call that has been traced. `work` is what the call's time went to. */
+WEIR_INLINE void weir_guard_lower(struct weir_thread *thread, const struct weir_call *call,
                                   enum weir_work work)
 {
     if (weir_unlikely(thread->outer.call)) {
@@ -87,6 +87,34 @@ WEIR_INLINE void weir_guard_leave(struct weir_thread *thread, const struct weir_
     }
     thread->mpi.call = 0;
     weir_call_occupy(thread, call, work);
+}
+
+/* What a call moved, and with which peer or communicator. */
+struct weir_moved {
+    const struct weir_name *with;
+    int64_t sent, received;
+};
+
+/* A call that both sends and receives is traced by what it sent. */
+WEIR_INLINE void weir_guard_leave_having(struct weir_thread *thread, const struct weir_call *call,
+                                         enum weir_work work, struct weir_moved moved)
+{
+    if (weir_is_tracing() && !weir_process.paused)
+        weir_trace(thread, call, moved.with,
+                   moved.sent       ? WEIR_WRITE
+                   : moved.received ? WEIR_READ
+                                    : WEIR_DIRECTIONS,
+                   -1,
+                   moved.sent       ? moved.sent
+                   : moved.received ? moved.received
+                                    : -1);
+    weir_guard_lower(thread, call, work);
+}
+
+WEIR_INLINE void weir_guard_leave(struct weir_thread *thread, const struct weir_call *call,
+                                  enum weir_work work)
+{
+    weir_guard_leave_having(thread, call, work, (struct weir_moved){0});
 }
 
 /* A call that is only counted and timed. */

@@ -45,6 +45,7 @@ WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (weir_unlikely(!thread))
         return;
+    struct weir_moved moved = {0};
     if (weir_likely(result == 0)) {
         struct weir_traffic traffic = traffic_of(thread, event, does & SENDS);
         struct weir_payload room = does & RECEIVES ? room_of(thread, event) : traffic.in;
@@ -58,9 +59,9 @@ WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
             traffic.in = (struct weir_payload){weir_mpi_bytes_received(event->status, room.bytes),
                                                room.type};
         }
-        weir_traffic_end(thread, &event->call, &traffic);
+        moved = weir_traffic_end(thread, &event->call, &traffic);
     }
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }
 
 void weir_mpi_send(struct weir_message *event, intptr_t result)

@@ -35,17 +35,19 @@ bool weir_start_begin(struct weir_start *event)
     return weir_guard_begin(&event->call);
 }
 
-static void start(struct weir_thread *thread, struct weir_request *request)
+/* Returns the bytes that it sends. */
+static int64_t start(struct weir_thread *thread, struct weir_request *request)
 {
     if (request->receives) {
         request->pending = (struct weir_pending){.site = request->maker, .room = request->each.in};
-        return;
+        return 0;
     }
     struct weir_cell *cell = weir_request_cell(thread, request->maker);
     if (cell)
         weir_traffic_count(thread, cell, &request->each);
     if (request->deliveries)
         weir_deliveries_count(thread, request->deliveries);
+    return request->each.out.bytes;
 }
 
 void weir_mpi_started(struct weir_start *event, intptr_t result)
@@ -53,11 +55,12 @@ void weir_mpi_started(struct weir_start *event, intptr_t result)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (!thread)
         return;
+    struct weir_moved moved = {0};
     for (int i = 0; result == 0 && !weir_process.paused && i < event->count; i++) {
         struct weir_request *request =
             weir_handle_find(WEIR_HANDLE_MPI_REQUEST, weir_mpi_handle_at(event->requests, i));
         if (request && request->maker)
-            start(thread, request);
+            moved.sent += start(thread, request);
     }
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }

@@ -85,27 +85,29 @@ WEIR_INLINE bool weir_status_is_cancelled(const void *status)
     return weir_mpi.count_form == WEIR_COUNT_SPLIT ? words[1] & 1 : words[3];
 }
 
-/* Counts what has arrived. With no status, all that there was room for. */
-WEIR_INLINE void weir_pending_finish(struct weir_thread *thread, const struct weir_pending *pending,
-                                     const void *status)
+/* Counts what has arrived. With no status, all that there was room for. Returns the bytes, if
+ * they are a message's. */
+WEIR_INLINE int64_t weir_pending_finish(struct weir_thread *thread,
+                                        const struct weir_pending *pending, const void *status)
 {
     struct weir_payload got = pending->room;
     if (weir_unlikely(pending->is_io && !pending->file))
-        return;
+        return 0;
     if (weir_unlikely(pending->is_untold))
         status = NULL;
     if (status && !pending->is_io && weir_unlikely(weir_status_is_cancelled(status)))
-        return;
+        return 0;
     got.bytes = status ? weir_mpi_bytes_received(status, got.bytes) : got.bytes;
     if (weir_unlikely(pending->file)) {
         weir_mpiio_count_read(pending, got.bytes);
         if (weir_process.paused)
-            return;
+            return 0;
     }
     struct weir_cell *cell = weir_request_cell(thread, pending->site);
     if (weir_likely(cell))
         weir_site_count_bytes(cell, 0, got.bytes);
     weir_payload_count(thread, got);
+    return pending->file ? 0 : got.bytes;
 }
 
 struct weir_start {
@@ -124,6 +126,7 @@ struct weir_completion {
     void *statuses;
     const int *flag, *index, *ended, *indices;
     struct weir_watch_list *watched;
+    int64_t received;
     int count;
     bool several; /* it has a status for each request that it ends */
     bool frees;

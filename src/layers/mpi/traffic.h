@@ -34,10 +34,13 @@ WEIR_INLINE struct weir_cell *weir_traffic_count(struct weir_thread *thread, str
 }
 
 /* Counts the traffic of the call that has just ended. */
-WEIR_INLINE void weir_traffic_end(struct weir_thread *thread, const struct weir_call *call,
-                                  const struct weir_traffic *traffic)
+WEIR_INLINE struct weir_moved weir_traffic_end(struct weir_thread *thread,
+                                               const struct weir_call *call,
+                                               const struct weir_traffic *traffic)
 {
     struct weir_cell *comm = weir_traffic_count(thread, call->site->cell, traffic);
     if (weir_likely(comm))
         comm->slots[CELL_COMM_F_TIME] += (int64_t)weir_call_duration(call);
+    return (struct weir_moved){traffic->peer ? traffic->peer : traffic->comm, traffic->out.bytes,
+                               traffic->in.bytes};
 }

@@ -8,12 +8,12 @@ bool weir_remote_begin(struct weir_remote *event)
     return weir_guard_begin(&event->call);
 }
 
-static void count(struct weir_thread *thread, const struct weir_remote *event)
+static struct weir_moved count(struct weir_thread *thread, const struct weir_remote *event)
 {
     struct weir_site *site = event->call.site;
     struct weir_comm *window = weir_comm_of(thread, site, event->window, WEIR_HANDLE_MPI_WINDOW);
     if (!window || weir_process.paused)
-        return;
+        return (struct weir_moved){0};
     struct weir_traffic traffic = {.comm = window->name};
     /* With MPI_NO_OP, the origin's buffer and type are ignored. */
     if (event->gives && !weir_mpi_is(event->op, WEIR_MPI_NO_OP)) {
@@ -35,7 +35,7 @@ static void count(struct weir_thread *thread, const struct weir_remote *event)
     weir_handle target = weir_mpi_clean(event->target_type);
     if (target != weir_mpi_clean(traffic.is_message ? event->type : event->room_type))
         weir_payload_count(thread, weir_payload_of(thread, site, event->target_count, target));
-    weir_traffic_end(thread, &event->call, &traffic);
+    return weir_traffic_end(thread, &event->call, &traffic);
 }
 
 void weir_mpi_remote(struct weir_remote *event, intptr_t result)
@@ -43,9 +43,10 @@ void weir_mpi_remote(struct weir_remote *event, intptr_t result)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (!thread)
         return;
+    struct weir_moved moved = {0};
     if (result == 0 && event->peer != weir_mpi_number(WEIR_MPI_PROC_NULL))
-        count(thread, event);
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+        moved = count(thread, event);
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }
 
 void weir_mpi_atomic(struct weir_remote *event, intptr_t result)

@@ -94,10 +94,11 @@ void weir_mpiio_access(struct weir_file_access *event, intptr_t result)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (weir_unlikely(!thread))
         return;
+    int64_t bytes = -1;
     if (is_countable(event, result)) {
         struct weir_payload payload =
             weir_payload_of(thread, event->call.site, event->count, event->type);
-        count_call(event, true, payload.bytes);
+        count_call(event, true, bytes = payload.bytes);
         if (weir_unlikely(thread->in_library))
             weir_beneath_count(thread, WEIR_LEVEL_MPIIO, CELL_UNDER_MPIIO_MPIIO_READS,
                                event->direction, payload.bytes, &event->call);
@@ -108,7 +109,9 @@ void weir_mpiio_access(struct weir_file_access *event, intptr_t result)
         if (event->direction == WEIR_READ || event->kind >= WEIR_SPLIT)
             follow_up(thread, event, payload);
     }
-    weir_guard_leave(thread, &event->call, WEIR_WORK_DATA);
+    if (weir_is_tracing())
+        weir_offsets_trace(thread, event, bytes);
+    weir_guard_lower(thread, &event->call, WEIR_WORK_DATA);
 }
 
 void weir_mpiio_split_end(struct weir_file_access *event, intptr_t result)
@@ -122,5 +125,6 @@ void weir_mpiio_split_end(struct weir_file_access *event, intptr_t result)
             weir_pending_finish(thread, &event->open->split, event->status);
         event->open->split.site = NULL;
     }
-    weir_guard_leave(thread, &event->call, WEIR_WORK_DATA);
+    weir_trace_plain(thread, &event->call, event->open ? event->open->name : NULL);
+    weir_guard_lower(thread, &event->call, WEIR_WORK_DATA);
 }

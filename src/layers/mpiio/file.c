@@ -55,9 +55,12 @@ static struct weir_cell *end(struct weir_file *event, intptr_t result, enum weir
         (void)weir_mpi_ask(Comm_size, event->comm, &event->ranks);
     if (result == 0 && event->filetype && event->name)
         weir_type_count_view(thread, event->name, event->etype, event->filetype);
+    if (result == 0 && event->filetype && weir_is_tracing())
+        weir_offsets_note_view(event);
     if (result == 0 && event->takes_hints)
         weir_hints_note(event);
-    weir_guard_leave(thread, &event->call, work);
+    weir_trace_plain(thread, &event->call, event->name);
+    weir_guard_lower(thread, &event->call, work);
     if (!(thread = weir_thread_enter(event)))
         return NULL;
     struct weir_cell *cell =

@@ -11,6 +11,8 @@ struct weir_open_file {
     weir_handle handle;
     struct weir_name *name;
     struct weir_pending split;
+    bool has_view;      /* these two are kept only for the trace */
+    int64_t etype_size; /* 0 if the view is empty */
 };
 
 /* A call that moves no data. */
@@ -27,15 +29,37 @@ struct weir_file {
 
 enum weir_access_kind { WEIR_INDEPENDENT, WEIR_COLLECTIVE, WEIR_SPLIT, WEIR_NONBLOCKING };
 
+enum weir_pointer {
+    WEIR_POINTER_NONE,
+    WEIR_POINTER_OWN,
+    WEIR_POINTER_SHARED,
+    WEIR_POINTER_ORDERED
+};
+
 struct weir_file_access {
     struct weir_call call;
     weir_handle file, type;
-    int64_t count;
+    int64_t count, position;
     void *status, *request;
     enum weir_direction direction;
     enum weir_access_kind kind;
+    enum weir_pointer pointer;
     struct weir_open_file *open;
 };
+
+/* A collective access that Open MPI makes of itself. */
+struct weir_ordered {
+    struct weir_call call;
+    int64_t position;
+};
+
+void weir_ordered_begin(const struct weir_ordered *event);
+
+/* For the trace, with the guard up. `bytes` is what a call asked to move, or -1 if it failed. */
+void weir_offsets_note_view(const struct weir_file *event);
+void weir_offsets_prepare(struct weir_thread *thread, struct weir_file_access *event);
+void weir_offsets_trace(struct weir_thread *thread, const struct weir_file_access *event,
+                        int64_t bytes);
 
 bool weir_file_begin(struct weir_file *event);
 void weir_mpiio_open(struct weir_file *event, intptr_t result);
@@ -59,6 +83,8 @@ WEIR_INLINE bool weir_file_access_begin(struct weir_file_access *event)
     struct weir_name *name = event->open ? event->open->name : NULL;
     weir_beneath_link(thread, WEIR_LEVEL_MPIIO, name);
     weir_guard_start(thread, &event->call, name);
+    if (weir_is_tracing())
+        weir_offsets_prepare(thread, event);
     return true;
 }
 

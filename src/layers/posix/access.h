@@ -3,6 +3,7 @@
 
 #include "runtime/beneath.h"
 #include "runtime/tally.h"
+#include "runtime/trace_shared.h"
 
 /* One finished access. */
 struct weir_access {
@@ -46,6 +47,17 @@ WEIR_INLINE void weir_access_count_alignment(struct weir_cell *cell, struct weir
         cell->slots[CELL_POSIX_MEM_NOT_ALIGNED]++;
 }
 
+WEIR_INLINE void weir_access_trace(struct weir_thread *thread, const struct weir_name *name,
+                                   const struct weir_call *call, struct weir_access access)
+{
+    if (weir_unlikely(thread->shared.file))
+        weir_shared_note_access(&thread->shared, name, access.offset);
+    if (weir_unlikely(thread->shared.file) && access.direction == WEIR_WRITE &&
+        weir_shared_is_plain_write(call->id))
+        weir_shared_note_write(&thread->shared, name, (void *)access.addresses, access.size);
+    weir_trace(thread, call, name, access.direction, access.offset, access.size);
+}
+
 WEIR_INLINE void weir_access_count(struct weir_thread *thread, struct weir_cell *cell,
                                    const struct weir_call *call, struct weir_access access)
 {
@@ -68,4 +80,6 @@ WEIR_INLINE void weir_access_count(struct weir_thread *thread, struct weir_cell 
     weir_cell_peak(cell, WEIR_POSIX_SLOT(F_MAX_READ_TIME, direction),
                    WEIR_POSIX_SLOT(MAX_READ_TIME_SIZE, direction), call, size);
     weir_access_count_pattern(cell, access);
+    if (weir_is_tracing())
+        weir_access_trace(thread, cell->name, call, access);
 }

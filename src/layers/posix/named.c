@@ -97,6 +97,7 @@ void weir_posix_count_sync(struct weir_thread *thread, struct weir_name *name, i
         return;
     cell->slots[slot]++;
     weir_cell_time(cell, WEIR_TIMER_WRITE, CELL_POSIX_F_WRITE_TIME, call);
+    weir_trace_plain(thread, call, cell->name);
 }
 
 void weir_posix_sync(struct weir_named *event, intptr_t result)

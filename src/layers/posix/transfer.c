@@ -105,6 +105,8 @@ static void count_transfer(struct weir_thread *thread, const struct weir_transfe
     if (result < 0) {
         struct weir_name *name = weir_descriptor_name(thread, event->fd);
         occupy(thread, &event->call, name && name->block_size);
+        if (name && name->block_size)
+            weir_trace_plain(thread, &event->call, name);
         return;
     }
     struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
@@ -131,8 +133,9 @@ void weir_posix_copy(struct weir_copy *event, intptr_t result)
     if (!thread)
         return;
     uint64_t middle = event->call.start + weir_call_duration(&event->call) / 2;
-    const struct weir_call halves[] = {{.start = event->call.start, .end = middle},
-                                       {.start = middle, .end = event->call.end}};
+    const struct weir_call halves[] = {
+        {.id = event->call.id, .start = event->call.start, .end = middle},
+        {.id = event->call.id, .start = middle, .end = event->call.end}};
     for (int side = 0; side < WEIR_DIRECTIONS && result >= 0; side++) {
         const int64_t *end = side == WEIR_READ ? event->from_offset : event->to_offset;
         struct weir_access access = {side, end ? *end - result : WEIR_AT_POSITION, result, 0};

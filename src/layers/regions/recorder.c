@@ -56,6 +56,12 @@ static void end(const struct weir_region_place *place, const struct weir_reading
         return;
     _Static_assert(CELL_REGION_F_MPI - CELL_REGION_F_ELAPSED == WEIR_DIAL_MPI, "in the same order");
     double scale = ticks_per_nanosecond();
+    struct weir_thread *thread = weir_is_tracing() ? weir_thread_self() : NULL;
+    struct weir_call call = {.start = (uint64_t)cell->slots[CELL_REGION_F_UNFINISHED_TIMESTAMP]};
+    if (thread && call.start) {
+        weir_call_stop(&call);
+        weir_trace_plain(thread, &call, cell->name);
+    }
     cell->slots[CELL_REGION_F_UNFINISHED_TIMESTAMP] = 0;
     for (int dial = 0; dial < WEIR_DIALS; dial++)
         cell->slots[CELL_REGION_F_ELAPSED + dial] +=

@@ -12,15 +12,17 @@ struct weir_pe_page {
     struct weir_name *names[PAGE_PES][2];
 };
 
-WEIR_INLINE void count_peer(struct weir_thread *thread, const struct weir_access *event,
-                            enum weir_direction direction, int64_t bytes)
+/* Returns the name of the pair, or NULL. */
+WEIR_INLINE struct weir_name *count_peer(struct weir_thread *thread,
+                                         const struct weir_access *event,
+                                         enum weir_direction direction, int64_t bytes)
 {
     unsigned pe = (unsigned)event->pe, number = pe / PAGE_PES;
     struct weir_pe_page *page = event->call.site->pes;
     if (weir_unlikely(!page || page->number != number)) {
         if (!(page = weir_handle_get(WEIR_HANDLE_SHMEM_PES, number, sizeof *page))) {
             weir_thread_lose_call();
-            return;
+            return NULL;
         }
         page->number = number;
         event->call.site->pes = page;
@@ -35,6 +37,7 @@ WEIR_INLINE void count_peer(struct weir_thread *thread, const struct weir_access
         __atomic_store_n(place, name, __ATOMIC_RELEASE);
     }
     weir_peer_count(thread, name, bytes);
+    return name;
 }
 
 bool weir_access_begin(struct weir_access *event)
@@ -48,13 +51,15 @@ void weir_shmem_accessed(struct weir_access *event, intptr_t result)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (weir_unlikely(!thread))
         return;
+    struct weir_moved moved = {0};
     if (weir_likely(!weir_process.paused)) {
         int64_t bytes = (int64_t)(event->count * event->width);
-        weir_site_count_bytes(event->call.site->cell, bytes * event->gives, bytes * event->takes);
-        if (event->gives)
-            count_peer(thread, event, WEIR_WRITE, bytes * event->gives);
+        moved = (struct weir_moved){NULL, bytes * event->gives, bytes * event->takes};
+        weir_site_count_bytes(event->call.site->cell, moved.sent, moved.received);
         if (event->takes)
-            count_peer(thread, event, WEIR_READ, bytes);
+            moved.with = count_peer(thread, event, WEIR_READ, bytes);
+        if (event->gives)
+            moved.with = count_peer(thread, event, WEIR_WRITE, moved.sent);
     }
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }

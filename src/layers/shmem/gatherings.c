@@ -6,7 +6,7 @@ bool weir_gathering_begin(struct weir_gathering *event)
     return weir_guard_begin(&event->call);
 }
 
-static void count(const struct weir_gathering *event, bool is_root, int members)
+static struct weir_moved count(const struct weir_gathering *event, bool is_root, int members)
 {
     int64_t one = (int64_t)(event->count * event->width), all = one * members;
     const int64_t sent_and_received[][2] = {
@@ -20,6 +20,7 @@ static void count(const struct weir_gathering *event, bool is_root, int members)
     const int64_t *bytes = sent_and_received[event->shape];
     if (!weir_process.paused)
         weir_site_count_bytes(event->call.site->cell, bytes[0], bytes[1]);
+    return (struct weir_moved){NULL, bytes[0], bytes[1]};
 }
 
 void weir_shmem_set_gathered(struct weir_gathering *event, intptr_t result)
@@ -29,8 +30,9 @@ void weir_shmem_set_gathered(struct weir_gathering *event, intptr_t result)
     if (!thread)
         return;
     unsigned root = (unsigned)event->first + ((unsigned)event->root << (event->log_stride & 31));
-    count(event, root == (unsigned)weir_process.image->rank, event->members);
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+    struct weir_moved moved =
+        count(event, root == (unsigned)weir_process.image->rank, event->members);
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }
 
 static int ask_team(void **function, const char *name, void *team)
@@ -47,8 +49,9 @@ void weir_shmem_team_gathered(struct weir_gathering *event, intptr_t result)
     struct weir_thread *thread = weir_guard_end(&event->call);
     if (!thread)
         return;
+    struct weir_moved moved = {0};
     if (result == 0)
-        count(event, ask_team(&my_pe, "shmem_team_my_pe", event->team) == event->root,
-              ask_team(&pes, "shmem_team_n_pes", event->team));
-    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+        moved = count(event, ask_team(&my_pe, "shmem_team_my_pe", event->team) == event->root,
+                      ask_team(&pes, "shmem_team_n_pes", event->team));
+    weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);
 }

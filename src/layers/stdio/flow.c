@@ -22,6 +22,8 @@ bool weir_flow_begin_slowly(struct weir_flow *event, size_t needed)
         if (event->form >= WEIR_WIDE_CHARACTER || !weir_flow_fits(event, needed) ||
             !event->grip.cell->slots[first])
             weir_call_begin(&event->call, &thread->system, event->grip.cell->name);
+        else if ((event->untimed = weir_is_tracing()))
+            event->call.start = weir_now();
     }
     weir_thread_leave(thread);
     return held;
@@ -42,13 +44,14 @@ static void count_time(const struct weir_flow *event)
 
 void weir_flow_end_slowly(struct weir_flow *event, int64_t bytes)
 {
-    bool timed = event->call.start;
+    bool timed = event->call.start && !event->untimed;
     struct weir_thread *thread = timed ? weir_call_end(&event->call) : weir_thread_enter(event);
     if (!thread)
         return;
     struct weir_stream *stream = event->grip.stream;
+    int64_t end = 0;
     if (bytes >= 0) {
-        int64_t end = weir_stream_advance(&event->grip, bytes);
+        end = weir_stream_advance(&event->grip, bytes);
         bool buffered = (intptr_t)weir_stream_cursor(event->file, event->direction) ==
                         (intptr_t)event->cursor + bytes;
         /* Wherever a seek left an appending stream, its next buffer goes to the end of the file. */
@@ -67,6 +70,8 @@ void weir_flow_end_slowly(struct weir_flow *event, int64_t bytes)
         stream->guessed[event->direction] = true;
     if (timed)
         count_time(event);
+    if (weir_is_tracing())
+        weir_flow_trace(thread, event, bytes, end);
     weir_stream_release(&event->grip, event->file, event->exclusive);
     weir_thread_leave(thread);
 }

@@ -1,4 +1,5 @@
-/* Calls that move data through a stream. One that stays inside the buffer reads no clock. */
+/* Calls that move data through a stream. One that stays inside the buffer reads no clock,
+ * unless it is traced. */
 #pragma once
 
 #include "layers/stdio/stream.h"
@@ -33,7 +34,8 @@ struct weir_flow {
     int character;
     uint8_t direction, form;
     bool exclusive;        /* an unlocked call, so no other thread can be using the stream */
-    struct weir_grip grip; /* with no cell on the fast path */
+    bool swift, untimed;   /* it is traced on the fast path; or on the slow, and in no timer */
+    struct weir_grip grip; /* with no cell on the fast path, unless it is traced */
     const char *cursor;    /* before the call */
     intptr_t room;
 };
@@ -75,6 +77,11 @@ WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
                         weir_flow_fits(event, form >= WEIR_COUNTED ? stream->margin : needed))) {
             stream->marks[direction] = NULL;
             event->grip.stream = stream;
+            if (weir_is_tracing()) {
+                event->grip.cell = stream->cell;
+                event->call.start = weir_now();
+                event->swift = true;
+            }
             return true;
         }
     }
@@ -82,6 +89,7 @@ WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
     bool held = weir_flow_begin_slowly(&copy, needed);
     event->call.start = copy.call.start;
     event->grip = copy.grip;
+    event->untimed = copy.untimed;
     return held;
 }
 
@@ -115,6 +123,32 @@ WEIR_INLINE int64_t weir_flow_bytes(const struct weir_flow *event, intptr_t resu
     }
 }
 
+WEIR_INLINE void weir_flow_end_swiftly(const struct weir_flow *event, int64_t bytes)
+{
+    struct weir_stream *stream = event->grip.stream;
+    if (weir_likely(bytes >= 0))
+        weir_stream_count(stream->cell, event->direction, 1, bytes, stream->position += bytes);
+    if (weir_likely(stream->owner))
+        stream->marks[event->direction] = weir_stream_cursor(event->file, event->direction);
+}
+
+/* `end` is the position after the call. A short copy into the buffer ends well within the trace's
+ * resolution, so it costs one reading of the clock. */
+WEIR_INLINE void weir_flow_trace(struct weir_thread *thread, const struct weir_flow *event,
+                                 int64_t bytes, int64_t end)
+{
+    enum { INSTANT_COPY = 256 };
+    struct weir_call call = event->call;
+    if (event->swift || event->untimed) {
+        call.end = call.start;
+        if (event->form >= WEIR_COUNTED || bytes > INSTANT_COPY)
+            weir_call_stop(&call);
+    }
+    if (call.start >= weir_process.started)
+        weir_stream_trace(thread, &call, event->grip.cell->name,
+                          bytes < 0 ? WEIR_DIRECTIONS : event->direction, end - bytes, bytes);
+}
+
 WEIR_INLINE void weir_stdio_flow(const struct weir_flow *event, intptr_t result)
 {
     enum weir_direction direction = event->direction;
@@ -125,15 +159,19 @@ WEIR_INLINE void weir_stdio_flow(const struct weir_flow *event, intptr_t result)
         stream->guessed[direction] = true; /* a line may hold a NUL, a scan may span buffers */
     if (form >= WEIR_COUNTED && weir_unlikely(bytes * 2 > stream->margin))
         stream->margin = bytes * 2 < UINT16_MAX ? (uint16_t)(bytes * 2) : UINT16_MAX;
-    if (weir_unlikely(event->grip.cell)) {
+    if (weir_likely(!event->grip.cell)) {
+        weir_flow_end_swiftly(event, bytes);
+    } else if (event->swift) {
+        weir_flow_end_swiftly(event, bytes);
+        struct weir_thread *thread = weir_thread_enter(__builtin_dwarf_cfa());
+        if (thread) {
+            weir_flow_trace(thread, event, bytes, stream->position);
+            weir_thread_leave(thread);
+        }
+    } else {
         struct weir_flow copy = *event;
         weir_flow_end_slowly(&copy, bytes);
-        return;
     }
-    if (weir_likely(bytes >= 0))
-        weir_stream_count(stream->cell, direction, 1, bytes, stream->position += bytes);
-    if (weir_likely(stream->owner))
-        stream->marks[direction] = weir_stream_cursor(event->file, direction);
 }
 
 #pragma GCC visibility pop

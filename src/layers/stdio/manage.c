@@ -36,6 +36,11 @@ bool weir_manage_begin(struct weir_manage *event)
     return watched;
 }
 
+static void trace(struct weir_thread *thread, const struct weir_manage *event)
+{
+    weir_stream_trace(thread, &event->call, event->grip.cell->name, WEIR_DIRECTIONS, -1, -1);
+}
+
 static struct weir_cell *count_open(struct weir_thread *thread, struct weir_name *name,
                                     const struct weir_call *call)
 {
@@ -101,6 +106,7 @@ void weir_stdio_close(struct weir_manage *event, intptr_t result)
                     &event->call);
     weir_cell_time(cell, WEIR_TIMER_META, CELL_STDIO_F_META_TIME, &event->call);
     weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_META);
+    trace(thread, event);
     weir_thread_leave(thread);
 }
 
@@ -115,6 +121,7 @@ void weir_stdio_seek(struct weir_manage *event, intptr_t result)
     }
     weir_cell_time(event->grip.cell, WEIR_TIMER_META, CELL_STDIO_F_META_TIME, &event->call);
     weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_META);
+    trace(thread, event);
     weir_stream_release(&event->grip, event->file, false);
     weir_thread_leave(thread);
 }
@@ -128,10 +135,12 @@ void weir_stdio_flush(struct weir_manage *event, intptr_t result)
         event->grip.cell->slots[CELL_STDIO_FLUSHES] += result == 0;
         weir_stream_time_write(event->grip.cell, &event->call);
         weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_DATA);
+        trace(thread, event);
         weir_stream_release(&event->grip, event->file, event->exclusive);
     } else {
         weir_streams_sweep(thread, false);
         weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
+        weir_trace_plain(thread, &event->call, NULL);
     }
     weir_thread_leave(thread);
 }
@@ -158,7 +167,7 @@ void weir_stdio_fileno(struct weir_manage *event, intptr_t result)
     if (!thread)
         return;
     struct weir_name *name = weir_descriptor_peek_name(thread, (int)result);
-    event->call.start = event->call.end = thread->now;
+    event->call.start = event->call.end = weir_is_tracing() ? weir_now() : thread->now;
     if (name && !weir_name_is(name, WEIR_NAME_NOT_A_FILE))
         weir_posix_count_open(thread, name, CELL_POSIX_FILENOS, &event->call);
     weir_thread_leave(thread);

@@ -35,6 +35,17 @@ static inline void weir_stream_time_write(struct weir_cell *cell, const struct w
                     call);
 }
 
+/* Of streams that lead to no file, only the standard ones have records. */
+WEIR_INLINE void weir_stream_trace(struct weir_thread *thread, const struct weir_call *call,
+                                   const struct weir_name *name, enum weir_direction direction,
+                                   int64_t offset, int64_t size)
+{
+    bool file = !weir_name_is(name, WEIR_NAME_NOT_A_FILE);
+    if (file || weir_name_is(name, WEIR_NAME_STANDARD))
+        weir_trace(thread, call, name, direction, file && size >= 0 && offset >= 0 ? offset : -1,
+                   size);
+}
+
 /* A stream in the hands of one thread, for one call. */
 struct weir_grip {
     struct weir_stream *stream;
