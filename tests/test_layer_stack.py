@@ -1,5 +1,6 @@
 """Real runs, from the runtime to what is shown and exported: the stack of layers and its trace."""
 
+import json
 import sys
 from collections import Counter
 from pathlib import Path
@@ -73,6 +74,25 @@ def test_each_wheel_has_its_own_stack():
         assert moved(entry) == (5, 2000, 0, 0)
     assert row["bytes_written"] == 2000
     assert beneath(objects, "netCDF", "posix") == moved(layers["POSIX"])
+
+
+COLUMNS = """
+import h5py
+with h5py.File("wide.h5", "w") as file:
+    wide = file.create_group("g").create_dataset("wide", (1024, 4096), "f8")
+    wide.attrs["unit"] = 1
+    for column in range(20):
+        wide[:, column] = 2
+"""
+
+
+def test_amplification_is_in_the_summary_and_upkeep_in_the_stack():
+    weir("run", "-q", "-o", LOG, "--", sys.executable, "-c", COLUMNS)
+    notes = json.loads(weir("summary", "--json", LOG).stdout)["notes"]
+    (text,) = (note["text"] for note in notes if note["kind"] == "amplified")
+    assert "HDF5 /g/wide: 20 writes (160 KiB)" in text
+    whole = stack("wide.h5")[2]["HDF5", ""]
+    assert whole["seconds"] > whole["attributes"]["seconds"] + whole["groups"]["seconds"] > 0
 
 
 def test_pnetcdf_variables_account_for_their_mpiio():

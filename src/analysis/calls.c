@@ -49,6 +49,10 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     weir_add_count(&call->bytes, row->bytes);
     weir_add_seconds(&call->seconds, row->seconds);
     weir_add_seconds(&gathering->seconds, row->seconds);
+    struct weir_ranks *ranks = &gathering->study->ranks;
+    size_t rank = weir_index_find(&ranks->numbers, (uint64_t)weir_cursor_rank(cursor));
+    if (rank != WEIR_ABSENT)
+        ranks->each.items[rank].enclosed_seconds += fmax(row->seconds, 0);
     return true;
 }
 
@@ -59,19 +63,33 @@ static int by_cost(const void *first, const void *second)
     return order ? order : strcmp(a->site, b->site);
 }
 
+/* What a rank's sites have beyond its time in MPI was spent inside an I/O library. */
+static void settle_enclosed(struct weir_study *study)
+{
+    bool has_library = false;
+    for (enum weir_layer layer = 0; layer < WEIR_LAYER_MPIIO; layer++)
+        has_library |= study->layers[layer].name != NULL;
+    for (size_t i = 0; i < study->ranks.each.count; i++) {
+        struct weir_rank *rank = &study->ranks.each.items[i];
+        rank->enclosed_seconds = has_library ? fmax(rank->enclosed_seconds, 0) : 0;
+        study->enclosed_seconds += rank->enclosed_seconds;
+    }
+}
+
 /* A function can have most of the time only if one of its sites is near the top. */
 static void find_chief_function(const struct gathering *gathering)
 {
     struct weir_study *study = gathering->study;
     /* The sites lack what was spent while counting was paused. */
-    double whole = fmax(gathering->seconds, study->summary.split.mpi_thread_seconds);
+    double whole =
+        fmax(gathering->seconds - study->enclosed_seconds, study->summary.split.mpi_thread_seconds);
     for (size_t top = 0; top < study->summary.call_count; top++) {
         const char *function = study->costliest_calls[top].function;
         double seconds = 0;
         for (size_t i = 0; i < gathering->each.count; i++)
             if (strcmp(gathering->each.items[i].function, function) == 0)
                 seconds += gathering->each.items[i].seconds;
-        if (seconds > whole / 2)
+        if (seconds - study->enclosed_seconds > whole / 2)
             study->chief_function = function;
     }
 }
@@ -96,6 +114,7 @@ bool weir_study_calls(struct weir_study *study, struct weir_error *error)
         study->costliest_calls[i].share =
             weir_ratio(gathering.each.items[i].seconds, gathering.seconds);
     }
+    settle_enclosed(study);
     find_chief_function(&gathering);
     weir_index_free(&gathering.numbers);
     free(gathering.each.items);

@@ -46,28 +46,36 @@ static void note_folding(struct weir_study *study)
             weir_study_count(study, folders, "name ending in /*", "names ending in /*"));
 }
 
-double weir_study_collective_wait(const struct weir_study *study)
+static double mpiio_wait(const struct weir_study *study)
 {
-    double mpiio = weir_tasks_total(study->program.layers[WEIR_LAYER_MPIIO]);
     double beneath = weir_tasks_total(study->program.beneath);
     /* With nothing beneath, the library went to storage by a way that the log does not show. */
-    bool is_most = beneath > 0 && mpiio - beneath > weir_stack_seconds(&study->program) * 2 / 3;
-    return is_most && study->summary.ranks > 1 &&
+    return beneath > 0 ? weir_tasks_total(study->program.layers[WEIR_LAYER_MPIIO]) - beneath : 0;
+}
+
+double weir_study_collective_wait(const struct weir_study *study)
+{
+    double wait = mpiio_wait(study) + study->enclosed_seconds;
+    return wait > weir_stack_seconds(&study->program) * 2 / 3 && study->summary.ranks > 1 &&
                    study->summary.io.slowest_share >= WEIR_NEGLIGIBLE_SHARE
-               ? mpiio - beneath
+               ? wait
                : 0;
 }
 
 static void note_collective_wait(struct weir_study *study)
 {
-    double wait = weir_study_collective_wait(study);
-    if (wait > 0)
-        weir_study_note(
-            study, "inside-mpi",
-            "Of %s in MPI-IO, added up over ranks, %s went to the file system. The rest went to "
-            "waiting for other ranks or to passing data between them.",
-            weir_format_duration(weir_tasks_total(study->program.layers[WEIR_LAYER_MPIIO])).text,
-            weir_format_duration(weir_tasks_total(study->program.beneath)).text);
+    if (weir_study_collective_wait(study) <= 0)
+        return;
+    bool is_above = study->enclosed_seconds > mpiio_wait(study);
+    double whole = is_above ? weir_stack_seconds(&study->program)
+                            : weir_tasks_total(study->program.layers[WEIR_LAYER_MPIIO]);
+    weir_study_note(
+        study, "inside-mpi",
+        "Of %s in %s, added up over ranks, %s went to the file system. The rest went %s "
+        "waiting for other ranks or to passing data between them.",
+        weir_format_duration(whole).text, is_above ? "file calls" : "MPI-IO",
+        weir_format_duration(weir_tasks_total(study->program.beneath)).text,
+        is_above ? "mostly to" : "to");
 }
 
 /* In a pipeline, a wait to print says only that the next program is slower. */

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct beneath_row {
@@ -15,6 +16,7 @@ struct reading {
     struct weir_objects *objects;
     struct weir_index numbers;
     struct beneath_row row;
+    struct weir_upkeep_calls upkeep;
     size_t level;
 };
 
@@ -71,15 +73,34 @@ static bool take_beneath(const struct weir_cursor *cursor, void *context, struct
     return true;
 }
 
+static bool take_upkeep(const struct weir_cursor *cursor, void *context, struct weir_error *error)
+{
+    (void)error;
+    struct reading *reading = context;
+    size_t number = weir_index_find(&reading->numbers, key_of(weir_cursor_id(cursor), 1));
+    for (int kind = 0; kind < WEIR_UPKEEPS && number != WEIR_ABSENT; kind++) {
+        struct weir_upkeep_calls *sum = &reading->objects->each.items[number].upkeep;
+        weir_add_count(&sum->calls[kind], reading->upkeep.calls[kind]);
+        weir_add_seconds(&sum->seconds[kind], reading->upkeep.seconds[kind]);
+    }
+    return true;
+}
+
+/* A nonblocking call returns before the work beneath it is done. */
+static double cost_of(const struct weir_object *object)
+{
+    return fmax(object->floors[WEIR_FLOOR_OWN].seconds, object->floors[WEIR_FLOOR_MPIIO].seconds);
+}
+
 static int by_file_and_cost(const void *first, const void *second)
 {
     const struct weir_object *a = first, *b = second;
     if (a->file != b->file)
         return (a->file > b->file) - (a->file < b->file);
-    int order = weir_descending(a->floors->seconds, b->floors->seconds);
-    return order            ? order
-           : a->id != b->id ? (a->id > b->id) - (a->id < b->id)
-                            : (int)a->layer - (int)b->layer;
+    if (a->layer != b->layer)
+        return (int)a->layer - (int)b->layer;
+    int order = weir_descending(cost_of(a), cost_of(b));
+    return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
 #define FLOOR(name, floor)                                                                         \
@@ -94,13 +115,22 @@ bool weir_objects_read(const struct weir_log *log, struct weir_marks *marks,
 {
     static const struct weir_field fields[] = {
         FLOOR("MPIIO", WEIR_FLOOR_MPIIO), FLOOR("POSIX", WEIR_FLOOR_POSIX), {0}};
+    static const struct weir_field upkeep_fields[] = {
+        WEIR_FIELD("ATTRIBUTE_CALLS", weir_upkeep_calls, calls[WEIR_UPKEEP_ATTRIBUTES]),
+        WEIR_FIELD("GROUP_CALLS", weir_upkeep_calls, calls[WEIR_UPKEEP_GROUPS]),
+        WEIR_FIELD("F_ATTRIBUTE_TIME", weir_upkeep_calls, seconds[WEIR_UPKEEP_ATTRIBUTES]),
+        WEIR_FIELD("F_GROUP_TIME", weir_upkeep_calls, seconds[WEIR_UPKEEP_GROUPS]),
+        {0}};
     struct reading reading = {.objects = objects};
     bool is_read = weir_uses_visit_above(log, marks, WEIR_LAYER_POSIX, take_use, &reading, error);
     for (; is_read && reading.level < sizeof levels / sizeof *levels; reading.level++) {
-        struct weir_scan scan = {levels[reading.level], "UNDER_",     WEIR_RECORDS, fields,
-                                 &reading.row,          take_beneath, &reading};
-        is_read = weir_scan_run(log, &scan, error);
+        struct weir_scan links = {levels[reading.level], "UNDER_",     WEIR_RECORDS, fields,
+                                  &reading.row,          take_beneath, &reading};
+        is_read = weir_scan_run(log, &links, error);
     }
+    struct weir_scan scan = {"HDF5",          "HDF5_",     WEIR_RECORDS, upkeep_fields,
+                             &reading.upkeep, take_upkeep, &reading};
+    is_read = is_read && weir_scan_run(log, &scan, error);
     weir_index_free(&reading.numbers);
     if (objects->each.count)
         qsort(objects->each.items, objects->each.count, sizeof *objects->each.items,

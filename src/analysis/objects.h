@@ -11,21 +11,34 @@ struct weir_traffic {
 
 enum weir_floor { WEIR_FLOOR_OWN, WEIR_FLOOR_MPIIO, WEIR_FLOOR_POSIX, WEIR_FLOORS };
 
+/* HDF5's calls on a file's attributes, and on its groups. */
+enum weir_upkeep { WEIR_UPKEEP_ATTRIBUTES, WEIR_UPKEEP_GROUPS, WEIR_UPKEEPS };
+
+struct weir_upkeep_calls {
+    int64_t calls[WEIR_UPKEEPS];
+    double seconds[WEIR_UPKEEPS];
+};
+
 /* One whose id is its file's stands for the layer's calls on the file as a whole. */
 struct weir_object {
     uint64_t file, id;
     enum weir_layer layer;
     struct weir_traffic floors[WEIR_FLOORS];
+    struct weir_upkeep_calls upkeep; /* among its own time */
 };
 
 /* Start from zeros. */
 struct weir_objects {
-    WEIR_VECTOR(struct weir_object) each; /* by file, and then costliest first */
+    WEIR_VECTOR(struct weir_object) each; /* by file, by layer, and then costliest first */
     bool are_linked;                      /* the log tells what lies beneath */
 };
 
 bool weir_objects_read(const struct weir_log *log, struct weir_marks *marks,
                        struct weir_objects *objects, struct weir_error *error);
+
+/* "HDF5 /grid: 20 writes (160 KiB), 1.20 s -> POSIX ..." */
+const char *weir_object_line(const struct weir_object *object, const struct weir_log *log,
+                             struct weir_prose *prose);
 
 /* Adds lines on a file's costliest objects to the table's row, and gives a JSON cell of all. */
 struct weir_cell weir_objects_describe(const struct weir_objects *objects, uint64_t file,

@@ -6,7 +6,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SHOWN_OBJECTS = 5 };
+enum { SHOWN_OBJECTS = 5 }; /* of each layer */
+
+static const char *const upkeep_names[WEIR_UPKEEPS] = {"attributes", "groups"};
 
 static bool is_idle(const struct weir_traffic *traffic)
 {
@@ -14,10 +16,11 @@ static bool is_idle(const struct weir_traffic *traffic)
 }
 
 /* The name within the file; empty for the file itself. */
-static const char *name_of(const struct weir_object *object, struct weir_table *table)
+static const char *name_of(const struct weir_object *object, const struct weir_log *log,
+                           struct weir_prose *prose)
 {
-    const char *name = weir_file_name(table->log, object->id, &table->scratch);
-    const char *file = weir_file_name(table->log, object->file, &table->scratch);
+    const char *name = weir_file_name(log, object->id, prose);
+    const char *file = weir_file_name(log, object->file, prose);
     size_t length = strlen(file);
     return strncmp(name, file, length) == 0 ? name + length + (name[length] == ':') : name;
 }
@@ -35,10 +38,21 @@ static void add_traffic(struct weir_phrase *phrase, const struct weir_traffic *t
     weir_phrase_add(phrase, " %s", weir_format_duration(traffic->seconds).text);
 }
 
-static const char *line_of(const struct weir_object *object, struct weir_table *table)
+static void add_upkeep(struct weir_phrase *phrase, const struct weir_upkeep_calls *upkeep,
+                       struct weir_prose *prose)
+{
+    for (int kind = 0; kind < WEIR_UPKEEPS; kind++)
+        if (upkeep->calls[kind] > 0)
+            weir_phrase_add(phrase, ", with %s on %s (%s)",
+                            weir_format_duration(upkeep->seconds[kind]).text, upkeep_names[kind],
+                            weir_prose_count(prose, upkeep->calls[kind], "call", "calls"));
+}
+
+const char *weir_object_line(const struct weir_object *object, const struct weir_log *log,
+                             struct weir_prose *prose)
 {
     struct weir_phrase phrase = {0};
-    const char *name = name_of(object, table);
+    const char *name = name_of(object, log, prose);
     weir_phrase_add(&phrase, "%s%s%s:", weir_layer_name(object->layer),
                     *name || object->layer != WEIR_LAYER_MPIIO ? " " : "",
                     *name || object->layer == WEIR_LAYER_MPIIO ? name : "on the whole file");
@@ -47,9 +61,11 @@ static const char *line_of(const struct weir_object *object, struct weir_table *
             continue;
         if (floor)
             weir_phrase_add(&phrase, " -> %s", floor == WEIR_FLOOR_MPIIO ? "MPI-IO" : "POSIX");
-        add_traffic(&phrase, &object->floors[floor], &table->scratch);
+        add_traffic(&phrase, &object->floors[floor], prose);
+        if (!floor)
+            add_upkeep(&phrase, &object->upkeep, prose);
     }
-    return weir_phrase_keep(&phrase, &table->scratch);
+    return weir_phrase_keep(&phrase, prose);
 }
 
 static void add_json(struct weir_phrase *json, const struct weir_object *object, bool is_linked,
@@ -57,7 +73,7 @@ static void add_json(struct weir_phrase *json, const struct weir_object *object,
 {
     static const char *const openings[WEIR_FLOORS] = {",", ",\"mpiio\":{", ",\"posix\":{"};
     weir_phrase_add(json, "{\"layer\":\"%s\",\"name\":", weir_layer_name(object->layer));
-    weir_phrase_quote(json, name_of(object, table));
+    weir_phrase_quote(json, name_of(object, table->log, &table->scratch));
     for (int floor = 0; floor < (is_linked ? WEIR_FLOORS : 1); floor++) {
         const struct weir_traffic *traffic = &object->floors[floor];
         weir_phrase_add(json,
@@ -67,6 +83,11 @@ static void add_json(struct weir_phrase *json, const struct weir_object *object,
                         traffic->bytes[WEIR_READ], traffic->bytes[WEIR_WRITE],
                         traffic->seconds * 1e9, floor ? "}" : "");
     }
+    for (int kind = 0; kind < WEIR_UPKEEPS; kind++)
+        if (object->upkeep.calls[kind] > 0)
+            weir_phrase_add(json, ",\"%s\":{\"calls\":%" PRId64 ",\"seconds\":%.0fe-9}",
+                            upkeep_names[kind], object->upkeep.calls[kind],
+                            object->upkeep.seconds[kind] * 1e9);
     weir_phrase_add(json, "}");
 }
 
@@ -89,25 +110,29 @@ struct weir_cell weir_objects_describe(const struct weir_objects *objects, uint6
                                        struct weir_table *table)
 {
     struct weir_phrase json = {0};
-    int64_t count = 0;
+    int64_t count = 0, hidden = 0, of_layer[WEIR_LAYERS] = {0};
     const struct weir_object *object = first_of(objects, file);
     for (; object && object < objects->each.items + objects->each.count && object->file == file;
          object++) {
         /* With nothing beneath, the whole file is already a row of its layer. */
         if (object->id == file && is_idle(&object->floors[WEIR_FLOOR_MPIIO]) &&
-            is_idle(&object->floors[WEIR_FLOOR_POSIX]))
+            is_idle(&object->floors[WEIR_FLOOR_POSIX]) &&
+            object->upkeep.calls[WEIR_UPKEEP_ATTRIBUTES] <= 0 &&
+            object->upkeep.calls[WEIR_UPKEEP_GROUPS] <= 0)
             continue;
-        if (count < SHOWN_OBJECTS)
-            weir_table_add_line(table, line_of(object, table));
+        if (of_layer[object->layer]++ < SHOWN_OBJECTS)
+            weir_table_add_line(table, weir_object_line(object, table->log, &table->scratch));
+        else
+            hidden++;
         weir_phrase_add(&json, count++ ? "," : "[");
         add_json(&json, object, objects->are_linked, table);
     }
     if (!count)
         return (struct weir_cell){0};
-    if (count > SHOWN_OBJECTS)
+    if (hidden)
         weir_table_add_line(table,
                             weir_prose_text(&table->scratch, "and %s more, which --json lists",
-                                            weir_format_count(count - SHOWN_OBJECTS).text));
+                                            weir_format_count(hidden).text));
     weir_phrase_add(&json, "]");
     return weir_text_cell(weir_phrase_keep(&json, &table->scratch));
 }

@@ -80,6 +80,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     if (weir_process_is_rank(process)) {
         rank->has_process = true;
         weir_add_seconds(&rank->lifetime, process->end - process->start);
+        rank->enclosed_seconds -= fmax(process->mpi_thread_seconds, 0);
         weir_add_seconds(&rank->mpi_seconds, process->mpi_seconds);
         weir_add_seconds(&study->summary.split.mpi_total_seconds, process->mpi_seconds);
         weir_add_seconds(&study->summary.split.mpi_thread_seconds, process->mpi_thread_seconds);

@@ -52,7 +52,7 @@ static void split(const struct weir_study *study, const struct weir_rank *rank,
 static double waiting(const struct weir_study *study, const struct weir_rank *rank)
 {
     const struct weir_stack *stack = &rank->stack;
-    double seconds = rank->mpi_seconds;
+    double seconds = rank->mpi_seconds + rank->enclosed_seconds;
     if (rank->has_process)
         seconds += fmax(weir_tasks_total(stack->layers[WEIR_LAYER_MPIIO]) -
                             weir_tasks_total(stack->beneath),

@@ -16,8 +16,9 @@ struct weir_rank {
     double io_seconds;     /* as its processes measured it */
     double longest_worker; /* the most I/O time of any one of them */
     double mpi_seconds, lifetime;
-    bool has_process; /* one that started MPI */
-    bool is_measured; /* by any process; or else it is a Darshan log's rank */
+    double enclosed_seconds; /* in MPI calls that an I/O library made, which are part of I/O */
+    bool has_process;        /* one that started MPI */
+    bool is_measured;        /* by any process; or else it is a Darshan log's rank */
 };
 
 /* Only ranks that the log mentions are held, however many it claims. */
@@ -58,6 +59,7 @@ struct weir_study {
     struct weir_stack program; /* all its files */
     const char *chief_folder;  /* holds over half of that time, where no few files do */
     int64_t mapped_bytes, unknown_records, printed_bytes;
+    double enclosed_seconds;    /* of all ranks */
     int64_t worlds;             /* of MPI, if more than one */
     double printing_seconds;    /* of the rank that spent longest on its standard streams */
     const char *chief_function; /* has over half of the time in MPI */
@@ -116,6 +118,7 @@ void weir_study_rates(struct weir_study *study);
 void weir_study_endings(struct weir_study *study);
 void weir_study_gaps(struct weir_study *study);
 void weir_study_split(struct weir_study *study);
+bool weir_study_amplification(struct weir_study *study, struct weir_error *error);
 void weir_study_caveats(struct weir_study *study);
 void weir_study_verdict(struct weir_study *study);
 

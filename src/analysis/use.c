@@ -11,6 +11,7 @@
 enum scope {
     FILES,
     HANDLES, /* a library's calls on whole files, which count no accesses */
+    EXTRAS,  /* more of those, among records of its parts that have no time */
     PARTS,   /* its calls on datasets or variables, which are credited to their file */
 };
 
@@ -24,6 +25,7 @@ static const struct source {
     {"NETCDF_FILE", "NETCDF_FILE_", WEIR_LAYER_NETCDF, HANDLES, WEIR_MARK_NETCDF},
     {"NETCDF_VAR", "NETCDF_VAR_", WEIR_LAYER_NETCDF, PARTS, WEIR_MARK_NETCDF},
     {"H5F", "H5F_", WEIR_LAYER_HDF5, HANDLES, WEIR_MARK_LIBRARY},
+    {"HDF5", "HDF5_", WEIR_LAYER_HDF5, EXTRAS, WEIR_MARK_LIBRARY},
     {"H5D", "H5D_", WEIR_LAYER_HDF5, PARTS, WEIR_MARK_LIBRARY},
     {"PNETCDF_FILE", "PNETCDF_FILE_", WEIR_LAYER_PNETCDF, HANDLES, WEIR_MARK_LIBRARY},
     {"PNETCDF_VAR", "PNETCDF_VAR_", WEIR_LAYER_PNETCDF, PARTS, WEIR_MARK_LIBRARY},
@@ -65,6 +67,8 @@ static const struct weir_field fields[] = {
     WEIR_FIELD("F_WRITE_TIME", weir_use, seconds[WEIR_TASK_WRITE]),
     WEIR_FIELD("F_META_TIME", weir_use, seconds[WEIR_TASK_METADATA]),
     WEIR_FIELD("F_TIME", weir_use, seconds[WEIR_TASK_METADATA]),
+    WEIR_FIELD("F_ATTRIBUTE_TIME", weir_use, seconds[WEIR_TASK_METADATA]),
+    WEIR_FIELD("F_GROUP_TIME", weir_use, seconds[WEIR_TASK_METADATA]),
     WEIR_FIELD("F_WAIT_TIME", weir_use, wait_seconds),
     WEIR_FIELD("F_READ_START_TIMESTAMP", weir_use, start[WEIR_READ]),
     WEIR_FIELD("F_WRITE_START_TIMESTAMP", weir_use, start[WEIR_WRITE]),
@@ -144,7 +148,8 @@ static void mend_version2(struct weir_use *use, int format)
 static bool has_unknown(const struct walk *walk)
 {
     const struct weir_use *use = &walk->use;
-    if (use->layer == WEIR_LAYER_META || walk->source->scope == HANDLES)
+    if (use->layer == WEIR_LAYER_META || walk->source->scope == HANDLES ||
+        walk->source->scope == EXTRAS)
         return false;
     for (int task = 0; task < WEIR_TASKS; task++)
         if (use->seconds[task] < 0)
@@ -158,6 +163,8 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     struct walk *walk = context;
     const struct source *source = walk->source;
     struct weir_use *use = &walk->use;
+    if (source->scope == EXTRAS && use->seconds[WEIR_TASK_METADATA] <= 0)
+        return true;
     use->id = source->scope == PARTS ? file_of(walk, cursor) : weir_cursor_id(cursor);
     use->part = weir_cursor_id(cursor);
     use->rank = weir_cursor_rank(cursor);
@@ -169,7 +176,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
         weir_add_count(&use->calls[way], use->nonblocking[way]);
     if (source->scope == PARTS)
         use->opens = WEIR_UNKNOWN;
-    if (source->scope == HANDLES)
+    if (source->scope == HANDLES || source->scope == EXTRAS)
         drop_accesses(use);
     if (walk->format < 300)
         mend_version2(use, walk->format);

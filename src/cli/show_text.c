@@ -120,6 +120,9 @@ static void put_lines(const struct layout *layout, const struct weir_row *row)
     int margin = indent(row->depth + 1);
     for (size_t i = 0; i < layout->last; i++)
         margin += layout->fields[i].width ? layout->fields[i].width + GAP : 0;
+    /* Beneath the last column of a wide table, long lines would have no room. */
+    enum { WIDEST_MARGIN = 48, NARROW_MARGIN = 8 };
+    margin = margin > WIDEST_MARGIN ? NARROW_MARGIN : margin;
     for (size_t i = 0; i < row->line_count; i++) {
         fprintf(layout->out, "%*s", margin, "");
         weir_put_line("", row->lines[i], WEIR_TEXT_ROOM, layout->out);
