@@ -113,21 +113,23 @@ static void add_bytes(struct weir_totals *totals, const struct weir_cell *cell, 
 }
 
 /* A write dirties whole folios, and a mapping may dirty any number of them. Any other call
- * may dirty a few blocks of metadata. */
+ * may dirty a few blocks of metadata. A library dirties nothing but by those calls. */
 static uint64_t most_dirtied(const struct weir_record *record)
 {
     enum { FOLIO = 2 << 20, METADATA = 64 << 10 };
     const union weir_value *values = record->values;
     uint64_t calls = 0, writes = 0;
-    for (int i = 0; i < record->module->counter_count; i++)
-        if (record->module->counters[i].unit == WEIR_UNIT_COUNT)
-            calls += (uint64_t)values[i].integer;
     if (record->module->id == WEIR_POSIX)
         writes = (uint64_t)values[POSIX_WRITES].integer;
     else if (record->module->id == WEIR_STDIO)
         writes = (uint64_t)values[STDIO_WRITES].integer;
     else if (record->module->id == WEIR_META)
         writes = values[META_MAPPED_BYTES].integer ? FOLIO : 0;
+    else
+        return 0;
+    for (int i = 0; i < record->module->counter_count; i++)
+        if (record->module->counters[i].unit == WEIR_UNIT_COUNT)
+            calls += (uint64_t)values[i].integer;
     return writes * FOLIO + calls * METADATA;
 }
 
@@ -210,8 +212,7 @@ void weir_harvest_cell(struct weir_harvest *harvest, const struct weir_view *vie
     fill(harvest, view, cell, &record);
     if (is_blank(&record))
         return;
-    if (folding_of(flags) != FOLDED_AS_SYSTEM && !(flags & WEIR_NAME_STANDARD) &&
-        !record.module->is_by_rank)
+    if (folding_of(flags) != FOLDED_AS_SYSTEM && !(flags & WEIR_NAME_STANDARD))
         digest->totals.dirtying += most_dirtied(&record);
     complete(&record, &digest->image, flags);
     struct weir_share share = {
