@@ -88,6 +88,11 @@ def test_a_failing_call_fails_alike_and_is_not_counted(tmp_path, kind):
     assert len(job.module("NETCDF_FILE")) == len(job.module("NETCDF_VAR")) == 1
 
 
+def test_a_file_may_be_made_with_no_place_for_its_id(tmp_path):
+    run(program(), "no_id")
+    assert profile(tmp_path, program(), "no_id").file("POSIX", "data.nc")["OPENS"] == 1
+
+
 @pytest.mark.parametrize(("kind", "library"), [("classic", "pnetcdf"), ("netcdf4", "mpi")])
 def test_parallel(tmp_path, kind, library):
     folder = run("pkg-config", "--variable=libdir", "netcdf").stdout.strip()

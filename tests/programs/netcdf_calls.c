@@ -134,9 +134,14 @@ static void failures(void)
     SHOW(nc_close(file));
 }
 
+static void no_id(void)
+{
+    OK(nc_create("data.nc", mode, NULL));
+}
+
 int main(int argc, char **argv)
 {
     mode = argc > 2 && strcmp(argv[2], "netcdf4") == 0 ? NC_NETCDF4 : 0;
     return RUN_CASE(argv[1], CASE(forms), CASE(groups), CASE(copies), CASE(annotate), CASE(peek),
-                    CASE(url), CASE(failures));
+                    CASE(url), CASE(failures), CASE(no_id));
 }

@@ -36,7 +36,8 @@ static struct weir_cell *end(struct weir_nc_meta *event, intptr_t result)
     struct weir_thread *thread = weir_library_end(&event->call, event->level);
     if (!thread)
         return NULL;
-    if (result == 0 && event->opens) {
+    /* netCDF opens a file even if it is given no place for the id. */
+    if (result == 0 && event->opens && event->new_id) {
         event->id = *event->new_id;
         event->file = weir_nc_file_opened(&WEIR_NC_TARGET(event, event->level), event->name,
                                           event->is_parallel);
