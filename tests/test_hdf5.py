@@ -16,13 +16,16 @@ def debian_flags(flavour):
     return [LINK, *run("pkg-config", "--cflags", "--libs", f"hdf5-{flavour}").stdout.split()]
 
 
-def calls_program(version):
+def flags_of(version):
     if version == "debian":
-        return build("hdf5_calls.c", *debian_flags("serial"))
+        return debian_flags("serial")
     prefix = CONDA_MPIS / f"hdf5-{version}"
     require(prefix.exists(), f"HDF5 {version}")
-    flags = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", LINK, "-lhdf5"]
-    return build("hdf5_calls.c", *flags)
+    return [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", LINK, "-lhdf5"]
+
+
+def calls_program(version):
+    return build("hdf5_calls.c", *flags_of(version))
 
 
 @pytest.fixture(params=["debian", *(pytest.param(each, marks=plain) for each in MODERN)])
@@ -92,6 +95,12 @@ def test_failures_are_as_without_weir(program):
     assert "HDF5-DIAG" in alone.stderr
     assert profiled.stdout == alone.stdout
     assert len(profiled.stderr.splitlines()) == len(alone.stderr.splitlines())
+
+
+def test_a_call_that_fails_is_traced():
+    weir("run", "-q", "--trace", "-o", "job.darshan", "--", calls_program("debian"), "failures")
+    events = weir("dump", "--dxt", "--format", "csv", "job.darshan").stdout
+    assert [events.count(f'"{name}",') for name in ("H5Fopen", "H5Dwrite")] == [4, 4]
 
 
 @plain
@@ -164,6 +173,14 @@ def test_two_wheels_each_with_its_own_copy(tmp_path):
     written = {name: size for name, size in by_dataset(job, "BYTES_WRITTEN").items() if size}
     assert written == {"a.h5:/g/series": 4000, "b.nc:/level": 2000}
     assert job.file("H5D", "a.h5:/g/series")["BYTES_READ"] == 80
+
+
+@plain
+def test_a_plug_in_in_the_place_of_another_reaches_its_own_copy(tmp_path):
+    shared = ["-shared", "-fPIC", "-Wl,-Ttext-segment=0x20000000"]
+    plug_ins = [build("hdf5_plug_in.c", *shared, *flags_of(each)) for each in MODERN]
+    job = profile(tmp_path, build("hdf5_plug_in.c", "-DHOST"), *plug_ins * 2)
+    assert job.file("H5F", "a.h5")["OPENS"] == 4
 
 
 @plain

@@ -134,8 +134,10 @@ void weir_hdf5_accessed(struct weir_hdf5_access *event, intptr_t result)
         struct selection selection = {.slot = NO_SLOT};
         find_selection(thread, event, &selection);
         count(thread, event, &selection);
-    } else if (has_moved) {
-        weir_thread_lose_call();
+    } else {
+        if (has_moved)
+            weir_thread_lose_call();
+        weir_trace_plain(thread, &event->call, event->dataset ? event->dataset->name : NULL);
     }
     weir_library_leave(thread, &event->call, WEIR_LEVEL_LIBRARY, WEIR_WORK_DATA);
 }
@@ -201,5 +203,7 @@ void weir_hdf5_accessed_all(struct weir_hdf5_accesses *event, intptr_t result)
         return;
     if (result >= 0)
         count_parts(thread, event);
+    else
+        weir_trace_plain(thread, &event->call, NULL);
     weir_library_leave(thread, &event->call, WEIR_LEVEL_LIBRARY, WEIR_WORK_DATA);
 }

@@ -35,6 +35,7 @@ static struct weir_thread *end(struct weir_hdf5 *event, intptr_t result)
     struct weir_thread *thread = weir_library_end(&event->call, WEIR_LEVEL_LIBRARY);
     if (!thread || (result >= 0 && (event->subject.file || event->is_by_reference)))
         return thread;
+    weir_trace_plain(thread, &event->call, event->subject.name);
     weir_library_leave(thread, &event->call, WEIR_LEVEL_LIBRARY, WEIR_WORK_META);
     return NULL;
 }

@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <string.h>
 
 enum { MOST_INSTANCES = 16, MOST_CLIENTS = 256 };
 
@@ -16,7 +17,8 @@ static const char *const marks[] = {"H5get_libversion", "nc_inq_libvers", "ncmpi
 struct client {
     uintptr_t start, end;
     enum weir_family family;
-    struct weir_instance *instance; /* set last */
+    bool is_vacant;                 /* its code has been unloaded */
+    struct weir_instance *instance; /* set last; the range and family never change after */
 };
 
 static struct weir_instance instances[MOST_INSTANCES], missing;
@@ -83,20 +85,37 @@ static struct weir_instance *choose(enum weir_family family, const char *path)
     return weir_elf_find(global->object, mark, weir_elf_version(own->object, mark)) ? global : own;
 }
 
+WEIR_INLINE struct client *end_of_clients(void)
+{
+    unsigned count = __atomic_load_n(&client_count, __ATOMIC_RELAXED);
+    return clients + (count < MOST_CLIENTS ? count : MOST_CLIENTS);
+}
+
+/* A plug-in that is loaded again and again takes one place. NULL if there is none left. */
+static struct client *place_for(struct client found)
+{
+    for (struct client *client = clients, *end = end_of_clients(); client < end; client++)
+        if (__atomic_load_n(&client->is_vacant, __ATOMIC_ACQUIRE) && client->start == found.start &&
+            client->end == found.end && client->family == found.family &&
+            __sync_bool_compare_and_swap(&client->is_vacant, true, false))
+            return client;
+    if (end_of_clients() == clients + MOST_CLIENTS)
+        return NULL;
+    unsigned count = __atomic_fetch_add(&client_count, 1, __ATOMIC_RELAXED);
+    return count < MOST_CLIENTS ? memcpy(&clients[count], &found, sizeof found) : NULL;
+}
+
 static __attribute__((noinline)) struct weir_instance *
 instance_for_new_client(enum weir_family family, const void *caller)
 {
     struct client found = {.family = family};
-    unsigned count;
     int saved = errno;
     struct search search = {caller, &found, NULL};
     dl_iterate_phdr(find_segment, &search);
     struct weir_instance *instance = choose(family, search.path);
-    if (instance && search.path &&
-        (count = __atomic_fetch_add(&client_count, 1, __ATOMIC_RELAXED)) < MOST_CLIENTS) {
-        clients[count] = found;
-        __atomic_store_n(&clients[count].instance, instance, __ATOMIC_RELEASE);
-    }
+    struct client *client = instance && search.path ? place_for(found) : NULL;
+    if (client)
+        __atomic_store_n(&client->instance, instance, __ATOMIC_RELEASE);
     /* After a tail call, the return address is in code that may have no copy of its own. */
     instance = instance         ? instance
                : latest[family] ? latest[family]
@@ -107,13 +126,28 @@ instance_for_new_client(enum weir_family family, const void *caller)
 
 struct weir_instance *weir_instance_of(enum weir_family family, const void *caller)
 {
-    unsigned count = __atomic_load_n(&client_count, __ATOMIC_RELAXED);
-    struct client *client = clients;
-    for (; client < clients + count && client < clients + MOST_CLIENTS; client++)
-        if (__atomic_load_n(&client->instance, __ATOMIC_ACQUIRE) && client->family == family &&
+    for (struct client *client = clients, *end = end_of_clients(); client < end; client++) {
+        struct weir_instance *instance = __atomic_load_n(&client->instance, __ATOMIC_ACQUIRE);
+        if (instance && client->family == family &&
             (uintptr_t)caller - client->start < client->end - client->start)
-            return latest[family] = client->instance;
+            return latest[family] = instance;
+    }
     return instance_for_new_client(family, caller);
+}
+
+void weir_instance_unloaded(struct weir_unload *event, intptr_t result)
+{
+    (void)event, (void)result;
+    for (struct client *client = clients, *end = end_of_clients(); client < end; client++) {
+        struct weir_instance *instance = __atomic_load_n(&client->instance, __ATOMIC_ACQUIRE);
+        if (!instance)
+            continue;
+        struct client now = {0};
+        dl_iterate_phdr(find_segment, &(struct search){(void *)client->start, &now, NULL});
+        if ((now.start != client->start || now.end != client->end) &&
+            __sync_bool_compare_and_swap(&client->instance, instance, NULL))
+            __atomic_store_n(&client->is_vacant, true, __ATOMIC_RELEASE);
+    }
 }
 
 void *weir_instance_symbol(const struct weir_instance *instance, const char *name)

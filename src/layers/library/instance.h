@@ -2,6 +2,7 @@
  * several, each private to the wheel or plug-in that brought it, with handles that overlap. */
 #pragma once
 
+#include "runtime/call.h"
 #include "runtime/symbols.h"
 
 #pragma GCC visibility push(hidden)
@@ -18,6 +19,13 @@ struct weir_instance {
 
 /* Never NULL. */
 struct weir_instance *weir_instance_of(enum weir_family family, const void *caller);
+
+struct weir_unload {
+    struct weir_call call;
+};
+
+/* Forgets the callers that have gone, since other code may be loaded in their place. */
+void weir_instance_unloaded(struct weir_unload *event, intptr_t result);
 
 /* One of its own symbols, or NULL. */
 void *weir_instance_symbol(const struct weir_instance *instance, const char *name);
