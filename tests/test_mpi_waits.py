@@ -33,13 +33,17 @@ def test_the_slowest_rank_is_not_one_that_waits_in_mpi_io(mpi):
 
 
 def test_spawned_ranks_follow_their_parents():
-    run_case(OPEN_MPI, SOURCE, "spawn", 1)
+    program = build(SOURCE, *FLAGS, mpi=OPEN_MPI)
+    weir("run", "-q", "--trace", "-o", LOG, "--", *OPEN_MPI.launch(1), program, "spawn")
     answer = summary()
     assert (answer["ranks"], answer["split"]["slowest_rank"]) == (3, 0)
     assert "worlds" in [note["kind"] for note in answer["notes"]]
     assert by_name("calls")["MPI_Init"]["calls_by_rank"] == [1, 1, 1]
     assert pairs() == {(1, 2): (1, 8), (2, 1): (1, 8)}
     assert members("MPI_COMM_WORLD") == ["1-2"]
+    calls = map(json.loads, weir("dump", "--dxt", "--format", "json", LOG).stdout.splitlines())
+    rings = [call["name"] for call in calls if call["function"] == "MPI_Sendrecv_replace"]
+    assert sorted(rings) == ["1->2", "2->1"]
 
 
 def test_launches_in_turn_share_ranks_but_not_communicators(mpi):

@@ -166,6 +166,8 @@ void weir_harvest_free(struct weir_harvest *harvest)
     free(harvest->heat.items);
     free(harvest->members.items);
     free(harvest->worlds.items);
+    weir_index_free(&harvest->restated);
+    free(harvest->restated_ids.items);
     weir_index_free(&harvest->digested);
     weir_writer_free(harvest->writer);
 }

@@ -125,6 +125,8 @@ struct weir_harvest {
     WEIR_VECTOR(struct weir_warmth) heat;
     WEIR_VECTOR(struct weir_member) members; /* the processes, in order of starting */
     WEIR_VECTOR(struct weir_world) worlds;
+    struct weir_index restated;
+    WEIR_VECTOR(uint64_t) restated_ids; /* for each of those */
     struct weir_index text_numbers, addresses;
     WEIR_VECTOR(char *) texts;
     WEIR_VECTOR(struct weir_place) places; /* for each of the addresses */
@@ -184,6 +186,9 @@ void weir_harvest_region(const struct weir_harvest *harvest, const struct weir_v
                          union weir_value *values);
 void weir_share_end_region(const struct weir_harvest *harvest, const struct weir_share *share,
                            union weir_value *values);
+
+/* The id that a record of this process has in the log, given the one it had in its own world. */
+uint64_t weir_world_id(const struct weir_harvest *harvest, size_t process, uint64_t id);
 
 /* A copy that lasts as long as the harvest. Equal texts have one address. */
 const char *weir_harvest_text(struct weir_harvest *harvest, const char *text);

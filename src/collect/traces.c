@@ -77,6 +77,7 @@ static uint64_t object_of(struct tracing *tracing, uint64_t address)
     recent->id = text ? weir_record_id(text, strlen(text)) : 0;
     if (text)
         weir_writer_add_name(tracing->harvest->writer, recent->id, text);
+    recent->id = weir_world_id(tracing->harvest, tracing->digest->process, recent->id);
     return recent->id;
 }
 

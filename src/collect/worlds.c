@@ -67,11 +67,24 @@ static void place(struct weir_harvest *harvest)
     free(living.items);
 }
 
+static uint64_t key_in(const struct weir_world *world, uint64_t id)
+{
+    return id ^ weir_hash_word((uint64_t)world->first << 32 | (uint32_t)world->size);
+}
+
+uint64_t weir_world_id(const struct weir_harvest *harvest, size_t process, uint64_t id)
+{
+    if (!harvest->restated_ids.count)
+        return id;
+    const struct weir_world *world = &harvest->worlds.items[harvest->members.items[process].world];
+    size_t number = weir_index_find(&harvest->restated, key_in(world, id));
+    return number == WEIR_ABSENT ? id : harvest->restated_ids.items[number];
+}
+
 /* A communicator is known by its name within its world, and so is its parent. */
 static void name_comm(const struct weir_world *world, uint64_t id, char *name)
 {
-    sprintf(name, "comm:%" PRIu64,
-            id ^ weir_hash_word((uint64_t)world->first << 32 | (uint32_t)world->size));
+    sprintf(name, "comm:%" PRIu64, key_in(world, id));
 }
 
 static char *move_rank(const struct weir_world *world, union weir_value *rank, char *name)
@@ -97,6 +110,8 @@ static void restate(struct weir_harvest *harvest, size_t number, const struct we
             values[COMM_PARENT].integer = (int64_t)weir_record_id(name, strlen(name));
         name_comm(world, share.id, name);
     }
+    if (number_in(&harvest->restated, key_in(world, share.id)) == harvest->restated_ids.count)
+        *weir_append(&harvest->restated_ids) = weir_record_id(name, strlen(name));
     weir_harvest_share(harvest, name, share, values);
     harvest->shares.items[number] = harvest->shares.items[--harvest->shares.count];
 }

@@ -107,7 +107,8 @@ static void url(void)
 {
     char folder[2048], address[4096];
     CHECK(getcwd(folder, sizeof folder) != NULL);
-    snprintf(address, sizeof address, "file://%s/data.zarr?token=secret#mode=nczarr,file", folder);
+    snprintf(address, sizeof address,
+             "[key=secret]file://%s/data.zarr?token=secret#mode=nczarr,file", folder);
     OK(nc_create(address, NC_NETCDF4, &file));
     int v = define(file, "v", NC_INT, 2, (size_t[]){4, 6});
     OK(nc_put_var_int(file, v, data));

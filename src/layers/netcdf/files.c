@@ -42,9 +42,14 @@ static struct weir_name *name_of_url(const char *url, const char *host)
 
 struct weir_name *weir_nc_name(const char *path)
 {
-    const char *scheme_end = path + strspn(path, "abcdefghijklmnopqrstuvwxyz34");
-    if (scheme_end - path < LONGEST_URL / 2 && strncmp(scheme_end, "://", strlen("://")) == 0)
-        return name_of_url(path, scheme_end + strlen("://"));
+    /* Blanks and [options] may come before a URL. */
+    const char *url = path + strspn(path, " \t");
+    while (*url == '[' && strchr(url, ']'))
+        url = strchr(url, ']') + 1;
+    const char *scheme_end =
+        url + strspn(url, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ34");
+    if (scheme_end - url < LONGEST_URL / 2 && strncmp(scheme_end, "://", strlen("://")) == 0)
+        return name_of_url(url, scheme_end + strlen("://"));
     return weir_library_file(weir_mpiio_without_prefix(path));
 }
 
