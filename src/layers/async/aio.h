@@ -12,6 +12,7 @@ struct weir_aio {
     struct weir_call call;
     struct aiocb *block;
     struct aiocb *const *list;
+    uintptr_t last; /* the last block that it submitted, which may be gone when it returns */
     int count;
     int operation; /* LIO_READ or LIO_WRITE; O_SYNC or O_DSYNC; for a list, its mode */
     bool submits, syncs, for_files;

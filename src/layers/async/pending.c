@@ -51,6 +51,7 @@ bool weir_request_submit(struct weir_thread *thread, uint64_t queue, uint64_t ta
         slot->key = key;
         slot->prospect = UNASKED;
         slot->request = *request;
+        slot->request.enclosure = weir_enclosure_of(thread);
         __atomic_store_n(&slot->state, OUTSTANDING, __ATOMIC_RELEASE);
     }
     thread->open_requests += weir_request_is_for_file(request);
@@ -67,6 +68,13 @@ static struct slot *next_with(uint64_t key, const struct slot *after)
            (__atomic_load_n(&slot->state, __ATOMIC_ACQUIRE) != OUTSTANDING || slot->key != key))
         slot = slot->next;
     return slot;
+}
+
+void weir_request_time_until(uint64_t queue, uint64_t tag, uint64_t until)
+{
+    struct slot *slot = next_with(key_of(queue, tag), NULL);
+    if (slot)
+        __atomic_store_n(&slot->request.until, until, __ATOMIC_RELAXED);
 }
 
 /* Fails if another thread was first, even if the slot has been filled again since. */

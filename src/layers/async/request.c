@@ -103,14 +103,14 @@ static void count_side(struct weir_thread *thread, const struct weir_request *re
     thread->kernel_excess[access.direction] -= request->metered ? 0 : access.size;
 }
 
-void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
-                        int64_t result, uint64_t now)
+static void count(struct weir_thread *thread, const struct weir_request *request, int64_t result,
+                  uint64_t now)
 {
+    if (request->until && request->until < now)
+        now = request->until > request->start ? request->until : request->start;
     struct weir_call call = {
         .id = request->call, .start = request->start < now ? request->start : now, .end = now};
     struct weir_name *name = request->target.name;
-    if (result < 0)
-        return;
     if (request->action == WEIR_ACTION_OPEN) {
         name = request->slot ? name : weir_descriptor_name(thread, (int)result);
         if (is_file(name))
@@ -124,4 +124,37 @@ void weir_request_count(struct weir_thread *thread, const struct weir_request *r
         int slot = request->action == WEIR_ACTION_FSYNC ? CELL_POSIX_FSYNCS : CELL_POSIX_FDSYNCS;
         weir_posix_count_sync(thread, name, slot, &call);
     }
+}
+
+struct weir_enclosure weir_enclosure_of(const struct weir_thread *thread)
+{
+    struct weir_enclosure enclosure = {.mpi_call = thread->mpi.call,
+                                       .in_library = thread->in_library};
+    memcpy(enclosure.links, thread->links, sizeof enclosure.links);
+    return enclosure;
+}
+
+/* The links may be those of another thread, whose cells only it may update. */
+static void enclose(struct weir_thread *thread, const struct weir_enclosure *enclosure)
+{
+    for (int level = 0; level < WEIR_LEVELS; level++) {
+        struct weir_cell *link = enclosure->links[level];
+        thread->links[level] = link && link->owner != thread
+                                   ? weir_cell_of(thread, link->name, link->block.module)
+                                   : link;
+    }
+    thread->mpi.call = enclosure->mpi_call;
+    thread->in_library = enclosure->in_library;
+}
+
+/* A request belongs to the calls that submitted it, not to those that happen to see its result. */
+void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
+                        int64_t result, uint64_t now)
+{
+    if (result < 0)
+        return;
+    struct weir_enclosure present = weir_enclosure_of(thread);
+    enclose(thread, &request->enclosure);
+    count(thread, request, result, now);
+    enclose(thread, &present);
 }

@@ -29,13 +29,21 @@ struct weir_side {
     int fd; /* -1 for a registered file */
 };
 
+/* The calls that a thread is in, and their links, as its state has them. */
+struct weir_enclosure {
+    struct weir_cell *links[WEIR_LEVELS];
+    uint32_t mpi_call, in_library;
+};
+
 struct weir_request {
     struct weir_side target;
     struct weir_side source; /* of a splice, which is otherwise a write */
     uint64_t most;           /* the greatest result that it can have */
     uintptr_t addresses;
     uint64_t start;
-    uint32_t call; /* that submitted it */
+    uint64_t until; /* when it was last known to be running; 0 to time it until it is seen */
+    struct weir_enclosure enclosure; /* of its submission */
+    uint32_t call;                   /* that submitted it */
     uint32_t slot; /* one more than the first of a ring's registered files that it replaces */
     uint8_t action;
     bool metered; /* the kernel counts it in /proc/PID/io */
@@ -59,6 +67,8 @@ bool weir_request_is_for_file(const struct weir_request *request);
 /* Whether the request's descriptor is not open, or not open for what it asks. */
 bool weir_request_is_doomed(const struct weir_thread *thread, const struct weir_request *request);
 
+struct weir_enclosure weir_enclosure_of(const struct weir_thread *thread);
+
 /* Counts a request that is no longer outstanding. */
 void weir_request_count(struct weir_thread *thread, const struct weir_request *request,
                         int64_t result, uint64_t now);
@@ -69,6 +79,9 @@ bool weir_request_submit(struct weir_thread *thread, uint64_t queue, uint64_t ta
                          struct weir_request *request);
 bool weir_request_complete(struct weir_thread *thread, uint64_t queue, uint64_t tag, int64_t result,
                            uint64_t now);
+
+/* Sets `until` in the outstanding request with this tag, if there is one. */
+void weir_request_time_until(uint64_t queue, uint64_t tag, uint64_t until);
 
 /* Remove, without counting it, the request that a result fits best, or the one with this start.
  * Both return whether there was one. */

@@ -101,7 +101,7 @@ void weir_mpiio_access(struct weir_file_access *event, intptr_t result)
         count_call(event, true, bytes = payload.bytes);
         if (weir_unlikely(thread->in_library))
             weir_beneath_count(thread, WEIR_LEVEL_MPIIO, CELL_UNDER_MPIIO_MPIIO_READS,
-                               event->direction, payload.bytes, &event->call);
+                               event->direction, weir_access_moved(event, bytes), &event->call);
         if (event->direction == WEIR_WRITE && weir_likely(!weir_process.paused)) {
             weir_site_count_bytes(event->call.site->cell, payload.bytes, 0);
             weir_payload_count(thread, payload);

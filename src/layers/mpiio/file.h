@@ -47,6 +47,14 @@ struct weir_file_access {
     struct weir_open_file *open;
 };
 
+/* What a call that asked for `bytes` has moved. Only a blocking read knows of a shortfall yet. */
+WEIR_INLINE int64_t weir_access_moved(const struct weir_file_access *event, int64_t bytes)
+{
+    return bytes > 0 && event->direction == WEIR_READ && event->kind < WEIR_SPLIT
+               ? weir_mpi_bytes_received(event->status, bytes)
+               : bytes;
+}
+
 /* A collective access that Open MPI makes of itself. */
 struct weir_ordered {
     struct weir_call call;

@@ -72,8 +72,7 @@ void weir_offsets_trace(struct weir_thread *thread, const struct weir_file_acces
     else if (bytes == 0 && !event->open->has_view && event->pointer == WEIR_POINTER_NONE)
         offset = event->position;
     thread->shared.file = NULL;
-    if (bytes > 0 && event->direction == WEIR_READ && event->kind < WEIR_SPLIT)
-        bytes = weir_mpi_bytes_received(event->status, bytes);
+    bytes = weir_access_moved(event, bytes);
     weir_trace(thread, &event->call, event->open ? event->open->name : NULL,
                bytes < 0 ? WEIR_DIRECTIONS : event->direction, offset, bytes);
 }

@@ -9,10 +9,31 @@
 /* Calls in a row after which a thread has a descriptor's position to itself again. */
 enum { STREAK_TO_OWN = 16 };
 
-static void count_access(struct weir_thread *thread, struct weir_cell *cell,
+/* Whether an MPI-IO call is using one of the files in which ROMIO and Open MPI keep shared pointers
+ * or try locks. Any other may be the program's, under another spelling. */
+static bool is_mpiio_support(const struct weir_thread *thread, const struct weir_name *name)
+{
+    const struct weir_cell *link = thread->links[WEIR_LEVEL_MPIIO];
+    const char *suffix = link && link->name != name ? strrchr(name->leaf, '.') : NULL;
+    return suffix && ((strcmp(suffix, ".sm") == 0 && strstr(name->leaf, "_cid-")) ||
+                      strcmp(suffix, ".lock") == 0 || strstr(name->leaf, ".shfp.") ||
+                      strstr(name->leaf, ".locktest."));
+}
+
+/* Returns whether the access was kept out of the links, which the hot path cannot do. */
+static bool count_access(struct weir_thread *thread, struct weir_cell *cell,
                          const struct weir_call *call, const struct weir_access *access)
 {
+    struct weir_cell *links[WEIR_LEVELS];
+    bool unlinked = is_mpiio_support(thread, cell->name);
+    if (unlinked) {
+        memcpy(links, thread->links, sizeof links);
+        memset(thread->links, 0, sizeof links);
+    }
     weir_access_count(thread, cell, call, *access);
+    if (unlinked)
+        memcpy(thread->links, links, sizeof links);
+    return unlinked;
 }
 
 /* The cell for a file; or NULL, having counted traffic that is not a file's. */
@@ -34,8 +55,13 @@ void weir_posix_count_background(struct weir_thread *thread, struct weir_name *n
                                  const struct weir_call *call, const struct weir_access *access)
 {
     struct weir_cell *cell = cell_for(thread, name, access);
-    if (cell)
-        count_access(thread, cell, call, access);
+    if (!cell)
+        return;
+    /* Requests are not counted in the order in which they ended. */
+    int end_slot = WEIR_POSIX_SLOT(F_READ_END_TIMESTAMP, access->direction);
+    int64_t latest = cell->slots[end_slot];
+    count_access(thread, cell, call, access);
+    weir_cell_raise(cell, end_slot, latest);
 }
 
 int64_t weir_posix_appended_at(int fd, int64_t size)
@@ -79,7 +105,8 @@ static bool count_slowly(struct weir_thread *thread, int fd, int flags,
         access.offset = advance(descriptor, cell, fd, access.size, call->end);
     else if (appends)
         access.offset = weir_posix_appended_at(fd, access.size);
-    count_access(thread, cell, call, &access);
+    if (count_access(thread, cell, call, &access))
+        descriptor->cell = NULL;
     return true;
 }
 
