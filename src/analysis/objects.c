@@ -41,8 +41,6 @@ static bool take_use(const struct weir_use *use, void *context, struct weir_erro
 {
     struct reading *reading = context;
     struct weir_objects *objects = reading->objects;
-    if (use->layer > WEIR_LAYER_MPIIO)
-        return true;
     size_t level = use->layer == WEIR_LAYER_NETCDF ? 0 : use->layer == WEIR_LAYER_MPIIO ? 2 : 1;
     size_t number = weir_index_add(&reading->numbers, key_of(use->part, level));
     if (number == WEIR_ABSENT ||

@@ -121,8 +121,3 @@ void weir_study_split(struct weir_study *study);
 bool weir_study_amplification(struct weir_study *study, struct weir_error *error);
 void weir_study_caveats(struct weir_study *study);
 void weir_study_verdict(struct weir_study *study);
-
-static inline bool weir_study_has_trailer(const struct weir_study *study)
-{
-    return weir_log_trailer(study->log) == WEIR_TRAILER_PRESENT;
-}

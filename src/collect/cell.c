@@ -10,9 +10,7 @@ static uint64_t id_of(const char *text)
 
 const char *weir_harvest_text(struct weir_harvest *harvest, const char *text)
 {
-    size_t number = weir_index_add(&harvest->text_numbers, id_of(text));
-    if (number == WEIR_ABSENT)
-        weir_sure(NULL);
+    size_t number = weir_number_in(&harvest->text_numbers, id_of(text));
     if (number == harvest->texts.count)
         *weir_append(&harvest->texts) = weir_sure(strdup(text));
     return harvest->texts.items[number];

@@ -29,9 +29,7 @@ static struct weir_member *member_at(const struct replay *replay, size_t number)
 
 static void hold(struct replay *replay, int32_t pid, size_t holder)
 {
-    size_t number = weir_index_add(&replay->pids, key_of(replay, pid));
-    if (number == WEIR_ABSENT)
-        weir_sure(NULL);
+    size_t number = weir_number_in(&replay->pids, key_of(replay, pid));
     if (number == replay->holders.count)
         weir_append(&replay->holders);
     replay->holders.items[number] = holder;

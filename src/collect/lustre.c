@@ -105,9 +105,7 @@ void weir_harvest_layout(struct weir_harvest *harvest, const struct weir_view *v
     if (!path || !block->length || block->length > block->block.size - sizeof *block)
         return;
     uint64_t id = weir_record_id(path, strlen(path));
-    size_t number = weir_index_add(&harvest->striped, id);
-    if (number == WEIR_ABSENT)
-        weir_sure(NULL);
+    size_t number = weir_number_in(&harvest->striped, id);
     struct weir_kept_layout *kept = number < harvest->layouts.count
                                         ? &harvest->layouts.items[number]
                                         : weir_append(&harvest->layouts);

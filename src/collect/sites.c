@@ -16,9 +16,7 @@ static const struct weir_place *place_of(struct weir_harvest *harvest, const cha
                                          int64_t offset)
 {
     size_t number =
-        weir_index_add(&harvest->addresses, weir_hash_word((uintptr_t)object) ^ (uint64_t)offset);
-    if (number == WEIR_ABSENT)
-        weir_sure(NULL);
+        weir_number_in(&harvest->addresses, weir_hash_word((uintptr_t)object) ^ (uint64_t)offset);
     if (number == harvest->places.count) {
         struct weir_place place = weir_symbols_find(&harvest->symbols, object, (uint64_t)offset);
         *weir_append(&harvest->places) = (struct weir_place){

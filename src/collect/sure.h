@@ -2,6 +2,7 @@
  * memory runs out it can simply stop. */
 #pragma once
 
+#include "base/index.h"
 #include "base/vector.h"
 
 #include <stdio.h>
@@ -14,6 +15,15 @@ static inline void *weir_sure(void *memory)
         exit(EXIT_FAILURE);
     }
     return memory;
+}
+
+/* The number of a key, which is added if it is new. */
+static inline size_t weir_number_in(struct weir_index *index, uint64_t key)
+{
+    size_t number = weir_index_add(index, key);
+    if (number == WEIR_ABSENT)
+        weir_sure(NULL);
+    return number;
 }
 
 /* Appends a zeroed item to a vector and gives its address. */

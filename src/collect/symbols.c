@@ -84,9 +84,7 @@ struct weir_place weir_symbols_find(struct weir_symbols *symbols, const char *ob
     char *path;
     uint64_t inode = strtoull(object, &path, 10);
     struct weir_place place = {.object = path + (*path == ' ')};
-    size_t number = weir_index_add(&symbols->numbers, weir_hash_text(0, object, strlen(object)));
-    if (number == WEIR_ABSENT)
-        weir_sure(NULL);
+    size_t number = weir_number_in(&symbols->numbers, weir_hash_text(0, object, strlen(object)));
     if (number == symbols->objects.count)
         *weir_append(&symbols->objects) = open_object(place.object, inode);
     Dwfl_Module *module = symbols->objects.items[number].module;

@@ -11,14 +11,6 @@ struct census {
     WEIR_VECTOR(uint64_t) seen; /* how often each of those ranks has come up */
 };
 
-static size_t number_in(struct weir_index *index, uint64_t key)
-{
-    size_t number = weir_index_add(index, key);
-    if (number == WEIR_ABSENT)
-        weir_sure(NULL);
-    return number;
-}
-
 static size_t outermost_launcher(const struct weir_harvest *harvest,
                                  const struct weir_member *member)
 {
@@ -33,10 +25,10 @@ static void enrol(struct weir_harvest *harvest, struct census *census, struct we
 {
     uint64_t kind =
         weir_hash_word(outermost_launcher(harvest, member) << 32 ^ (uint32_t)member->world_size);
-    size_t rank = number_in(&census->ranks, kind + (uint32_t)member->rank);
+    size_t rank = weir_number_in(&census->ranks, kind + (uint32_t)member->rank);
     if (rank == census->seen.count)
         *weir_append(&census->seen) = 0;
-    member->world = number_in(&census->worlds, kind + census->seen.items[rank]++);
+    member->world = weir_number_in(&census->worlds, kind + census->seen.items[rank]++);
     if (member->world == harvest->worlds.count)
         *weir_append(&harvest->worlds) =
             (struct weir_world){.size = member->world_size, .start = member->start};
@@ -110,7 +102,7 @@ static void restate(struct weir_harvest *harvest, size_t number, const struct we
             values[COMM_PARENT].integer = (int64_t)weir_record_id(name, strlen(name));
         name_comm(world, share.id, name);
     }
-    if (number_in(&harvest->restated, key_in(world, share.id)) == harvest->restated_ids.count)
+    if (weir_number_in(&harvest->restated, key_in(world, share.id)) == harvest->restated_ids.count)
         *weir_append(&harvest->restated_ids) = weir_record_id(name, strlen(name));
     weir_harvest_share(harvest, name, share, values);
     harvest->shares.items[number] = harvest->shares.items[--harvest->shares.count];

@@ -41,10 +41,7 @@ void weir_netcdf_access(struct weir_nc_access *event, intptr_t result)
     struct weir_thread *thread = weir_library_end(&event->call, WEIR_LEVEL_NETCDF);
     if (weir_unlikely(!thread))
         return;
-    if (weir_nc_is_countable(event->variable, result))
+    if (weir_nc_access_succeeded(thread, event, result))
         count(thread, event);
-    else
-        weir_trace(thread, &event->call, event->variable ? event->variable->name : NULL,
-                   WEIR_DIRECTIONS, -1, -1);
     weir_library_leave(thread, &event->call, WEIR_LEVEL_NETCDF, WEIR_WORK_DATA);
 }

@@ -54,6 +54,16 @@ WEIR_INLINE bool weir_nc_is_countable(const struct weir_nc_variable *variable, i
     return weir_likely(moved && variable);
 }
 
+/* An access that cannot be counted is traced here, as a call that moved nothing. */
+WEIR_INLINE bool weir_nc_access_succeeded(struct weir_thread *thread,
+                                          const struct weir_nc_access *event, intptr_t result)
+{
+    if (weir_nc_is_countable(event->variable, result))
+        return true;
+    weir_trace_plain(thread, &event->call, event->variable ? event->variable->name : NULL);
+    return false;
+}
+
 WEIR_INLINE int64_t weir_nc_bytes(const struct weir_nc_variable *variable, const int64_t *count)
 {
     uint64_t bytes = (uint64_t)variable->element_size;
