@@ -100,9 +100,12 @@ bool weir_child_start(struct weir_child *child, char **words, struct weir_error 
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
 
     int ends[2], cause = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0 || (child->pid = fork()) < 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || (child->pid = fork()) < 0)
         return weir_fail_errno(error, "%s", words[0]);
     if (child->pid == 0) {
+        /* Until there is a witness, a signal to the group would reach the command twice. */
+        close(ends[0]);
+        (void)!read(ends[1], &cause, 1);
         sigaction(SIGCHLD, &on_child, NULL);
         sigprocmask(SIG_SETMASK, &mask, NULL);
         execvp(words[0], words);
@@ -111,6 +114,7 @@ bool weir_child_start(struct weir_child *child, char **words, struct weir_error 
     }
     close(ends[1]);
     start_witness(child);
+    shutdown(ends[0], SHUT_WR);
     (void)!read(ends[0], &cause, sizeof cause);
     close(ends[0]);
     if (!cause)
