@@ -6,7 +6,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
 find_library(IBERTY iberty REQUIRED)
 
-file(GLOB log_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/log/*.c src/analysis/*.c src/rewrite/*.c)
+file(GLOB_RECURSE log_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/log/*.c src/analysis/*.c src/rewrite/*.c)
 add_library(weirlog_objects OBJECT ${log_sources} ${GENERATED}/counters.c)
 target_link_libraries(weirlog_objects PUBLIC PkgConfig::COMPRESSION BZip2::BZip2 PkgConfig::SODIUM m)
 add_dependencies(weirlog_objects generated)

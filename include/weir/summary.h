@@ -64,6 +64,19 @@ struct weir_summary_support {
     double seconds;
 };
 
+/* Something to change. docs/findings.md lists the kinds, and how their seconds are estimated.
+ * Two findings may claim the same seconds: never add them. */
+struct weir_finding {
+    const char *kind;      /* a stable word, such as "small-requests" */
+    double seconds, share; /* of wall time at stake */
+    const char *text;      /* what happened */
+    const char *change;    /* what to do about it */
+    /* The evidence. What does not apply is NULL or WEIR_UNKNOWN. */
+    const char *file; /* a name, or a pattern with stars that stands for many */
+    const char *dataset, *site;
+    int64_t rank;
+};
+
 struct weir_summary {
     const char *verdict; /* a sentence or two */
     const char *command;
@@ -81,6 +94,8 @@ struct weir_summary {
     const struct weir_summary_file *files;   /* costliest first */
     const struct weir_summary_call *calls;   /* the same */
     const struct weir_note *notes;           /* gravest first */
+    size_t finding_count;
+    const struct weir_finding *findings; /* most seconds first */
 };
 
 /* The summary borrows text from the log, so free it before closing that. */

@@ -51,6 +51,7 @@ struct weir_study {
     struct weir_summary_file costliest[WEIR_COSTLIEST];
     struct weir_summary_call costliest_calls[WEIR_COSTLIEST];
     struct weir_prose prose;
+    WEIR_VECTOR(struct weir_finding) findings;
 
     struct weir_marks marks;
     struct weir_ranks ranks;
@@ -119,5 +120,6 @@ void weir_study_endings(struct weir_study *study);
 void weir_study_gaps(struct weir_study *study);
 void weir_study_split(struct weir_study *study);
 bool weir_study_amplification(struct weir_study *study, struct weir_error *error);
+bool weir_study_findings(struct weir_study *study, struct weir_error *error);
 void weir_study_caveats(struct weir_study *study);
 void weir_study_verdict(struct weir_study *study);

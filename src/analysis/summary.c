@@ -44,7 +44,7 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
     weir_study_endings(study);
     weir_study_gaps(study);
     weir_study_split(study);
-    if (!weir_study_amplification(study, error))
+    if (!weir_study_amplification(study, error) || !weir_study_findings(study, error))
         return false;
     weir_study_caveats(study);
     weir_study_verdict(study);
@@ -81,5 +81,6 @@ void weir_summary_free(struct weir_summary *summary)
     weir_index_free(&study->files.numbers);
     free(study->files.each.items);
     free(study->processes.items);
+    free(study->findings.items);
     free(study);
 }

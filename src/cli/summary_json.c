@@ -87,6 +87,21 @@ static json_t *call_json(const struct weir_summary_call *call)
         "share", weir_json_real(call->share));
 }
 
+static json_t *finding_json(const struct weir_finding *finding)
+{
+    return json_pack("{ss so so so so s{so so so so}}",
+        "kind", finding->kind,
+        "seconds", weir_json_real(finding->seconds),
+        "share", weir_json_real(finding->share),
+        "text", weir_json_text(finding->text),
+        "change", weir_json_text(finding->change),
+        "evidence",
+            "file", weir_json_text(finding->file),
+            "dataset", weir_json_text(finding->dataset),
+            "rank", weir_json_count(finding->rank),
+            "site", weir_json_text(finding->site));
+}
+
 static json_t *support_json(const struct weir_summary_support *support)
 {
     return json_pack("{so so so so}",
@@ -103,13 +118,16 @@ static json_t *summary_json(const struct weir_summary *summary, const char *log_
         layers = weir_json_appended(layers, layer_json(&summary->layers[i]));
     for (size_t i = 0; i < summary->file_count; i++)
         files = weir_json_appended(files, file_json(&summary->files[i]));
-    json_t *calls = json_array();
+    json_t *calls = json_array(), *findings = json_array();
+    for (size_t i = 0; i < summary->finding_count; i++)
+        findings = weir_json_appended(findings, finding_json(&summary->findings[i]));
     for (size_t i = 0; i < summary->call_count; i++)
         calls = weir_json_appended(calls, call_json(&summary->calls[i]));
     for (size_t i = 0; i < summary->note_count; i++)
         notes = weir_json_appended(notes, weir_json_note(&summary->notes[i]));
-    return json_pack("{so so so sb so so so sb so so so so so so so so so}",
+    return json_pack("{so so so so sb so so so sb so so so so so so so so so}",
         "verdict", weir_json_text(summary->verdict),
+        "findings", findings,
         "log", weir_json_text(log_path),
         "command", weir_json_text(summary->command),
         "mpi", summary->is_mpi,

@@ -1,0 +1,24 @@
+/* What the rules for findings work with. */
+#pragma once
+
+#include "analysis/study.h"
+
+/* One round of the rules, with the facts that several of them read. */
+struct weir_inquiry {
+    struct weir_study *study;
+    const char *kind; /* of the rule that is running */
+};
+
+/* Whether a change that saved so much wall time would be worth a finding. */
+bool weir_inquiry_matters(const struct weir_inquiry *inquiry, double seconds);
+
+/* Adds a finding of the running rule's kind, if its seconds matter. The kind and the share are
+ * filled in here. Its texts must last as long as the study. */
+void weir_inquiry_report(struct weir_inquiry *inquiry, struct weir_finding finding);
+
+#define weir_inquiry_text(inquiry, ...) weir_study_text((inquiry)->study, __VA_ARGS__)
+
+#define WEIR_KIND(name, kind)                                                                      \
+    bool weir_find_##name(struct weir_inquiry *inquiry, struct weir_error *error);
+#include "analysis/findings/kinds.def"
+#undef WEIR_KIND
