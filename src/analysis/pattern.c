@@ -40,7 +40,7 @@ static char take(const char *name, const char *extension, const char **at)
                         ? varying_length(here, here == name || !isalnum((unsigned char)here[-1]))
                         : 0;
     *at += length ? length : 1;
-    return length ? (char)'*' : *here;
+    return *(length ? "*" : here);
 }
 
 size_t weir_pattern_write(const char *name, char *pattern)

@@ -3,7 +3,10 @@
 
 #include "base/hash.h"
 
+#include "base/vector.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 struct weir_index_slot {
     uint64_t key;
@@ -50,6 +53,19 @@ size_t weir_index_add(struct weir_index *index, uint64_t key)
     if (!slot->successor)
         *slot = (struct weir_index_slot){key, ++index->count};
     return slot->successor - 1;
+}
+
+void *weir_index_place(struct weir_index *index, uint64_t key, bool *is_new, void *items_address,
+                       size_t *count, size_t *capacity, size_t item_size)
+{
+    size_t number = weir_index_add(index, key);
+    if (is_new)
+        *is_new = number == *count;
+    if (number == *count)
+        return weir_vector_extend(items_address, count, capacity, 1, item_size);
+    char *items;
+    memcpy(&items, items_address, sizeof items);
+    return number < *count ? items + number * item_size : NULL;
 }
 
 void weir_index_free(struct weir_index *index)

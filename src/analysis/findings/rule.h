@@ -16,6 +16,12 @@ bool weir_inquiry_matters(const struct weir_inquiry *inquiry, double seconds);
  * filled in here. Its texts must last as long as the study. */
 void weir_inquiry_report(struct weir_inquiry *inquiry, struct weir_finding finding);
 
+/* A finding with no evidence yet. */
+static inline struct weir_finding weir_finding_of(double seconds)
+{
+    return (struct weir_finding){.seconds = seconds, .rank = WEIR_UNKNOWN};
+}
+
 #define weir_inquiry_text(inquiry, ...) weir_study_text((inquiry)->study, __VA_ARGS__)
 
 #define WEIR_KIND(name, kind)                                                                      \
