@@ -11,7 +11,7 @@ add_library(weirlog_objects OBJECT ${log_sources} ${GENERATED}/counters.c)
 target_link_libraries(weirlog_objects PUBLIC PkgConfig::COMPRESSION BZip2::BZip2 PkgConfig::SODIUM m)
 add_dependencies(weirlog_objects generated)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/collect/*.c src/launch/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c src/collect/*.c src/json/*.c src/launch/*.c)
 add_executable(weir ${command_sources} ${GENERATED}/calls.c)
 target_link_libraries(weir PRIVATE weirlog_objects PkgConfig::JANSSON PkgConfig::LIBDW ${IBERTY})
 install(TARGETS weir DESTINATION bin)

@@ -81,10 +81,11 @@ def test_exactly_the_public_functions_are_exported(prefix):
 
 def test_the_reading_commands_need_only_the_public_library(prefix):
     """They are built apart from the library's sources, but for the containers of src/base."""
-    for folder in ("cli", "base"):
+    for folder in ("cli", "json", "base"):
         shutil.copytree(REPO / "src" / folder, folder)
-    stems = ["summary*", "show*", "dump*", "command", "json_values", "terminal"]
+    stems = ["summary*", "show*", "dump*", "command", "terminal"]
     sources = [path for stem in stems for path in Path("cli").glob(f"{stem}.c")]
+    sources += Path("json").glob("*.c")
     sources += [f"base/{stem}.c" for stem in ("error", "index", "vector")]
     options = [
         "-D_GNU_SOURCE",

@@ -3,14 +3,20 @@
 
 #include "cli/command.h"
 #include "cli/summary_views.h"
+#include "json/json.h"
 
 #include <getopt.h>
 
-static bool show(const char *log_path, weir_summary_view *view, FILE *out, struct weir_error *error)
+static bool show(const char *log_path, bool is_json, FILE *out, struct weir_error *error)
 {
     struct weir_log *log = weir_log_open(log_path, error);
     struct weir_summary *summary = log ? weir_summary_new(log, error) : NULL;
-    bool is_shown = summary && (view(summary, log_path, out) || weir_fail_memory(error));
+    bool is_shown = summary;
+    if (summary && !is_json)
+        weir_summary_as_text(summary, log_path, out);
+    else if (summary && (is_shown = weir_json_put("", weir_json_summary(summary, log_path),
+                                                  JSON_INDENT(2), out, error)))
+        fputc('\n', out);
     weir_summary_free(summary);
     weir_log_close(log);
     return is_shown;
@@ -18,7 +24,7 @@ static bool show(const char *log_path, weir_summary_view *view, FILE *out, struc
 
 bool weir_summary_print(const char *log_path, FILE *out, struct weir_error *error)
 {
-    return show(log_path, weir_summary_as_text, out, error);
+    return show(log_path, false, out, error);
 }
 
 static int summary_main(int argc, char **argv)
@@ -28,22 +34,22 @@ static int summary_main(int argc, char **argv)
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    weir_summary_view *view = weir_summary_as_text;
+    bool is_json = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h')
             return weir_command_help(&weir_summary_command);
         if (option != 'j')
             return weir_command_misused(&weir_summary_command, NULL);
-        view = weir_summary_as_json;
+        is_json = true;
     }
     if (optind == argc)
         return weir_command_misused(&weir_summary_command, "expected a log");
     int status = 0;
     for (int i = optind; i < argc; i++) {
         struct weir_error error;
-        if (i > optind && view == weir_summary_as_text)
+        if (i > optind && !is_json)
             putchar('\n');
-        if (!show(argv[i], view, stdout, &error))
+        if (!show(argv[i], is_json, stdout, &error))
             status = weir_command_failed(&error);
     }
     return weir_command_flush() | status;

@@ -142,7 +142,7 @@ static void put_support(const struct weir_summary_support *support, FILE *out)
                 support->files == 1 ? "" : "s");
 }
 
-bool weir_summary_as_text(const struct weir_summary *summary, const char *log_path, FILE *out)
+void weir_summary_as_text(const struct weir_summary *summary, const char *log_path, FILE *out)
 {
     weir_put_line("", summary->verdict, WEIR_TEXT_ROOM, out);
     weir_summary_put_split(summary, out);
@@ -159,5 +159,4 @@ bool weir_summary_as_text(const struct weir_summary *summary, const char *log_pa
     for (size_t i = 0; i < summary->note_count; i++)
         weir_put_line("Note: ", summary->notes[i].text, WEIR_TEXT_ROOM, out);
     put_support(&summary->support, out);
-    return true;
 }

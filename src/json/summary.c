@@ -1,9 +1,6 @@
 /* A summary as one JSON object. json_pack fails on a NULL member, so a lack of memory anywhere
  * reaches the top. */
-#include "cli/json_values.h"
-#include "cli/summary_views.h"
-
-#include <stdlib.h>
+#include "json/json.h"
 
 /* The layout keeps each key beside its value. */
 /* clang-format off */
@@ -87,7 +84,7 @@ static json_t *call_json(const struct weir_summary_call *call)
         "share", weir_json_real(call->share));
 }
 
-static json_t *finding_json(const struct weir_finding *finding)
+json_t *weir_json_finding(const struct weir_finding *finding)
 {
     return json_pack("{ss so so so so s{so so so so}}",
         "kind", finding->kind,
@@ -111,7 +108,7 @@ static json_t *support_json(const struct weir_summary_support *support)
         "bytes_written", weir_json_count(support->bytes[WEIR_WRITE]));
 }
 
-static json_t *summary_json(const struct weir_summary *summary, const char *log_path)
+json_t *weir_json_summary(const struct weir_summary *summary, const char *log_path)
 {
     json_t *layers = json_array(), *files = json_array(), *notes = json_array();
     for (size_t i = 0; i < summary->layer_count; i++)
@@ -120,7 +117,7 @@ static json_t *summary_json(const struct weir_summary *summary, const char *log_
         files = weir_json_appended(files, file_json(&summary->files[i]));
     json_t *calls = json_array(), *findings = json_array();
     for (size_t i = 0; i < summary->finding_count; i++)
-        findings = weir_json_appended(findings, finding_json(&summary->findings[i]));
+        findings = weir_json_appended(findings, weir_json_finding(&summary->findings[i]));
     for (size_t i = 0; i < summary->call_count; i++)
         calls = weir_json_appended(calls, call_json(&summary->calls[i]));
     for (size_t i = 0; i < summary->note_count; i++)
@@ -146,15 +143,3 @@ static json_t *summary_json(const struct weir_summary *summary, const char *log_
         "notes", notes);
 }
 /* clang-format on */
-
-bool weir_summary_as_json(const struct weir_summary *summary, const char *log_path, FILE *out)
-{
-    json_t *object = summary_json(summary, log_path);
-    char *dumped = json_dumps(object, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
-    json_decref(object);
-    if (!dumped)
-        return false;
-    fprintf(out, "%s\n", dumped);
-    free(dumped);
-    return true;
-}

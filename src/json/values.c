@@ -1,6 +1,7 @@
 /* Figures and text from a log as JSON values. */
-#include "cli/json_values.h"
+#include "json/json.h"
 
+#include "base/error.h"
 #include "weir/format.h"
 
 #include <stdlib.h>
@@ -35,6 +36,26 @@ json_t *weir_json_appended(json_t *array, json_t *item)
         return array;
     json_decref(array);
     return NULL;
+}
+
+json_t *weir_json_with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new_nocheck(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+bool weir_json_put(const char *start, json_t *value, size_t flags, FILE *out,
+                   struct weir_error *error)
+{
+    char *dumped = json_dumps(value, flags | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+    json_decref(value);
+    if (!dumped)
+        return weir_fail_memory(error);
+    fprintf(out, "%s%s", start, dumped);
+    free(dumped);
+    return true;
 }
 
 json_t *weir_json_note(const struct weir_note *note)
