@@ -59,7 +59,7 @@ static void rank_from(struct weir_study *study, size_t first)
 bool weir_study_findings(struct weir_study *study, struct weir_error *error)
 {
     struct weir_inquiry inquiry = {.study = study};
-    bool is_done = true;
+    bool is_done = weir_catalog_read(&inquiry, error);
     for (const struct rule *rule = rules; is_done && rule->kind; rule++) {
         size_t first = study->findings.count;
         inquiry.kind = rule->kind;
@@ -68,6 +68,7 @@ bool weir_study_findings(struct weir_study *study, struct weir_error *error)
         if (study->findings.count > first + MOST_OF_A_KIND)
             study->findings.count = first + MOST_OF_A_KIND;
     }
+    weir_catalog_free(&inquiry.catalog);
     rank_from(study, 0);
     study->summary.findings = study->findings.items;
     study->summary.finding_count = study->findings.count;

@@ -1,16 +1,20 @@
 /* What the rules for findings work with. */
 #pragma once
 
-#include "analysis/study.h"
+#include "analysis/findings/series.h"
 
 /* One round of the rules, with the facts that several of them read. */
 struct weir_inquiry {
     struct weir_study *study;
     const char *kind; /* of the rule that is running */
+    struct weir_catalog catalog;
 };
 
 /* Whether a change that saved so much wall time would be worth a finding. */
 bool weir_inquiry_matters(const struct weir_inquiry *inquiry, double seconds);
+
+/* The most wall time that I/O can have cost: that of the slowest rank, or chain of processes. */
+double weir_inquiry_io_seconds(const struct weir_inquiry *inquiry);
 
 /* Adds a finding of the running rule's kind, if its seconds matter. The kind and the share are
  * filled in here. Its texts must last as long as the study. */
