@@ -86,7 +86,7 @@ def findings_of(*records, kind=None, **job):
 
 
 def findings_in_run(*command, kind=None):
-    weir("run", "-q", "-o", "live.darshan", "--", *command)
+    weir("run", "-q", "--force", "-o", "live.darshan", "--", *command)
     return findings("live.darshan", kind)
 
 

@@ -3,6 +3,7 @@
 #include "analysis/scan.h"
 #include "analysis/study.h"
 #include "base/error.h"
+#include "model/api.h"
 #include "weir/format.h"
 
 #include <math.h>
@@ -28,18 +29,34 @@ static bool starts(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+bool weir_call_starts_library(const char *function)
+{
+    return starts(function, "MPI_Init") || starts(function, "MPI_Session_init") ||
+           starts(function, "shmem_init") || starts(function, "start_pes");
+}
+
+static void charge(struct weir_rank *rank, const struct site_row *row)
+{
+    enum { RECURRING = 8 };
+    rank->enclosed_seconds += fmax(row->seconds, 0);
+    if (row->bytes <= 0 && row->calls < RECURRING && !starts(row->function, "MPI_Wait"))
+        return;
+    weir_add_seconds(&rank->exchange.seconds, row->seconds);
+    weir_add_count(&rank->exchange.calls, row->calls);
+    weir_add_count(&rank->exchange.bytes, row->bytes);
+}
+
 static bool take_row(const struct weir_cursor *cursor, void *context, struct weir_error *error)
 {
     struct gathering *gathering = context;
     const struct site_row *row = &gathering->row;
-    if (starts(row->function, "MPI_File_") ||
-        !(starts(row->function, "MPI_") || starts(row->function, "shmem")))
+    if (starts(row->function, "MPI_File_") || weir_api_of(row->function) == WEIR_API_FILES)
         return true;
-    size_t number = weir_index_add(&gathering->numbers, weir_cursor_id(cursor));
-    bool is_new = number == gathering->each.count;
-    if (number == WEIR_ABSENT || (is_new && !weir_vector_add(&gathering->each, 1)))
+    bool is_new;
+    struct weir_summary_call *call =
+        weir_index_item(&gathering->numbers, &gathering->each, weir_cursor_id(cursor), &is_new);
+    if (!call)
         return weir_fail_memory(error);
-    struct weir_summary_call *call = &gathering->each.items[number];
     if (is_new) {
         const char *name = weir_log_find_name(gathering->study->log, weir_cursor_id(cursor));
         call->function = weir_study_text(gathering->study, "%s", row->function);
@@ -52,7 +69,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     struct weir_ranks *ranks = &gathering->study->ranks;
     size_t rank = weir_index_find(&ranks->numbers, (uint64_t)weir_cursor_rank(cursor));
     if (rank != WEIR_ABSENT)
-        ranks->each.items[rank].enclosed_seconds += fmax(row->seconds, 0);
+        charge(&ranks->each.items[rank], row);
     return true;
 }
 

@@ -101,3 +101,10 @@ void weir_scan_keep_texts(const struct weir_field *fields, void *row, struct wei
             *text = **text ? weir_prose_text(prose, "%s", *text) : "";
     }
 }
+
+int weir_scan_integer(const struct weir_log *log, const char *name, const char *end)
+{
+    const struct weir_module *module = weir_scan_module(log, name);
+    int found = weir_scan_counter(module, name, end);
+    return found >= 0 && weir_counter_type(module, found) == WEIR_TYPE_INTEGER ? found : -1;
+}

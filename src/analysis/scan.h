@@ -33,6 +33,10 @@ const struct weir_module *weir_scan_module(const struct weir_log *log, const cha
 /* The counter whose name has these two parts, or -1. */
 int weir_scan_counter(const struct weir_module *module, const char *start, const char *end);
 
+/* The same for an integer counter of the module of that name, such as one that may be negative,
+ * which a scan takes for unknown. */
+int weir_scan_integer(const struct weir_log *log, const char *name, const char *end);
+
 /* A section that cannot be read has no rows here: a note names it. */
 bool weir_scan_run(const struct weir_log *log, const struct weir_scan *scan,
                    struct weir_error *error);

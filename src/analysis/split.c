@@ -47,9 +47,9 @@ static void split(const struct weir_study *study, const struct weir_rank *rank,
     seconds[WEIR_PART_COMPUTING] = wall - io - seconds[WEIR_PART_MPI];
 }
 
-/* The rank that the others wait for is the one that waits least itself: in MPI, and in MPI-IO
- * beyond the file system's part. In a job of several worlds, neither is it one that is gone. */
-static double waiting(const struct weir_study *study, const struct weir_rank *rank)
+/* The rank that the others wait for is the one that waits least itself. In a job of several worlds,
+ * neither is it one that is gone. */
+double weir_rank_waiting(const struct weir_study *study, const struct weir_rank *rank)
 {
     const struct weir_stack *stack = &rank->stack;
     double seconds = rank->mpi_seconds + rank->enclosed_seconds;
@@ -91,7 +91,7 @@ void weir_study_split(struct weir_study *study)
         double seconds[WEIR_PARTS],
             weight = (double)(i < listed ? 1 : count - listed) / (double)count;
         split(study, rank, seconds);
-        double wait = waiting(study, rank);
+        double wait = weir_rank_waiting(study, rank);
         bool is_slower =
             wait < least ||
             (wait == least && seconds[WEIR_PART_COMPUTING] < result->slowest[WEIR_PART_COMPUTING]);

@@ -17,8 +17,12 @@ struct weir_rank {
     double longest_worker; /* the most I/O time of any one of them */
     double mpi_seconds, lifetime;
     double enclosed_seconds; /* in MPI calls that an I/O library made, which are part of I/O */
-    bool has_process;        /* one that started MPI */
-    bool is_measured;        /* by any process; or else it is a Darshan log's rank */
+    struct {
+        double seconds;
+        int64_t calls, bytes;
+    } exchange;       /* its calls that pass data or recur, unlike those that set things up */
+    bool has_process; /* one that started MPI */
+    bool is_measured; /* by any process; or else it is a Darshan log's rank */
 };
 
 /* Only ranks that the log mentions are held, however many it claims. */
@@ -91,6 +95,11 @@ bool weir_ranks_add(struct weir_study *study, const struct weir_use *use, struct
 
 /* Its time in I/O. */
 double weir_rank_seconds(const struct weir_study *study, const struct weir_rank *rank);
+
+/* Its time in MPI, and in MPI-IO beyond the file system's part. */
+double weir_rank_waiting(const struct weir_study *study, const struct weir_rank *rank);
+
+bool weir_call_starts_library(const char *function); /* MPI_Init and its like */
 
 /* How long the ranks took between them to move a layer's bytes. */
 double weir_ranks_elapsed(struct weir_study *study, enum weir_layer layer,

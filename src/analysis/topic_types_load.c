@@ -35,13 +35,6 @@ struct reading {
     int lower_bound, extent, file; /* counters that may be negative, which a scan drops */
 };
 
-static int find_signed(const struct weir_log *log, const char *name, const char *counter)
-{
-    const struct weir_module *module = weir_scan_module(log, name);
-    int found = weir_scan_counter(module, name, counter);
-    return found >= 0 && weir_counter_type(module, found) == WEIR_TYPE_INTEGER ? found : -1;
-}
-
 static int64_t signed_value(const struct weir_cursor *cursor, int counter)
 {
     return counter < 0 ? 0 : weir_cursor_values(cursor)[counter].integer;
@@ -184,9 +177,9 @@ bool weir_types_load(struct weir_table *table, struct weir_error *error)
     struct weir_types *types = table->state;
     struct reading reading = {
         .table = table,
-        .lower_bound = find_signed(table->log, "TYPE", "_LOWER_BOUND"),
-        .extent = find_signed(table->log, "TYPE", "_EXTENT"),
-        .file = find_signed(table->log, "VIEW", "_FILE"),
+        .lower_bound = weir_scan_integer(table->log, "TYPE", "_LOWER_BOUND"),
+        .extent = weir_scan_integer(table->log, "TYPE", "_EXTENT"),
+        .file = weir_scan_integer(table->log, "VIEW", "_FILE"),
     };
     struct weir_scan of_types = {"TYPE",        "TYPE_",   WEIR_RECORDS, type_fields,
                                  &reading.type, take_type, &reading};

@@ -88,6 +88,15 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
                            io->is_estimate && *share != '<' ? "about " : "", share, whose);
 }
 
+/* Such as the time that goes between calls, to formatting. */
+static bool has_file_finding(const struct weir_summary *summary)
+{
+    for (size_t i = 0; i < summary->finding_count; i++)
+        if (summary->findings[i].file)
+            return true;
+    return false;
+}
+
 static const char *io_verdict(struct weir_study *study)
 {
     const struct weir_summary *summary = &study->summary;
@@ -116,9 +125,17 @@ static const char *io_verdict(struct weir_study *study)
     if (study->has_gaps || summary->is_unfinished)
         return weir_study_text(study, "The I/O on record took %s%s.%s", amount,
                                *but ? but : ", but the job did not finish", printing);
-    if (*printing)
+    if (*printing || has_file_finding(summary))
         return weir_study_text(study, "File I/O took %s.%s", amount, printing);
     return weir_study_text(study, "I/O does not matter here: it took %s.", amount);
+}
+
+static bool is_all_computing(const struct weir_study *study)
+{
+    const struct weir_summary *summary = &study->summary;
+    return summary->is_mpi && study->has_mpi_times && summary->split.is_known &&
+           summary->io.slowest_share < WEIR_NEGLIGIBLE_SHARE && !summary->finding_count &&
+           !study->has_gaps && !summary->is_unfinished && !weir_study_prints_much(study);
 }
 
 void weir_study_verdict(struct weir_study *study)
@@ -127,8 +144,12 @@ void weir_study_verdict(struct weir_study *study)
     const char *io = io_verdict(study);
     double share = weir_ratio(summary->split.mean[WEIR_PART_MPI], summary->wall_seconds);
     summary->verdict = io;
-    if (!summary->split.is_known || share < WEIR_NEGLIGIBLE_SHARE)
+    if (!summary->split.is_known || share < WEIR_NEGLIGIBLE_SHARE) {
+        if (is_all_computing(study))
+            summary->verdict = weir_study_text(
+                study, "%s MPI is not the problem either: the time goes to computing.", io);
         return;
+    }
     const char *function = study->chief_function;
     const char *mpi = weir_study_text(
         study, "%s took %s of the run%s%s%s.",

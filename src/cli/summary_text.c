@@ -146,13 +146,16 @@ void weir_summary_as_text(const struct weir_summary *summary, const char *log_pa
 {
     weir_put_line("", summary->verdict, WEIR_TEXT_ROOM, out);
     weir_summary_put_split(summary, out);
+    weir_summary_put_findings(summary, out);
     weir_put_line("\nCommand   ", summary->command, COMMAND_ROOM, out);
     weir_put_line("Log       ", log_path, WEIR_TEXT_ROOM, out);
     put_job(summary, out);
     weir_summary_put_io(summary, out);
     put_layers(summary, out);
     put_metadata(summary, out);
-    put_files(summary, shows_calls(summary) ? SHOWN_ROWS / 2 : SHOWN_ROWS - 1, out);
+    put_files(summary,
+              shows_calls(summary) || summary->finding_count ? SHOWN_ROWS / 2 : SHOWN_ROWS - 1,
+              out);
     put_calls(summary, out);
     if (summary->note_count || summary->support.files)
         fputc('\n', out);

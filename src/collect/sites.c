@@ -2,6 +2,7 @@
 #include "collect/harvest.h"
 
 #include "base/hash.h"
+#include "model/api.h"
 
 #include <math.h>
 
@@ -49,14 +50,11 @@ static void add_site(struct weir_harvest *harvest, struct weir_share share,
     weir_harvest_share(harvest, name, share, values);
 }
 
-/* Weir wraps the functions of MPI and of OpenSHMEM, and those that open files. */
 static int module_of(const char *function)
 {
-    if (strncmp(function, "MPI_", strlen("MPI_")) == 0)
-        return WEIR_MPI;
-    return strncmp(function, "shmem", strlen("shmem")) == 0 || strcmp(function, "start_pes") == 0
-               ? WEIR_SHMEM
-               : WEIR_SITE;
+    static const int modules[] = {
+        [WEIR_API_MPI] = WEIR_MPI, [WEIR_API_SHMEM] = WEIR_SHMEM, [WEIR_API_FILES] = WEIR_SITE};
+    return modules[weir_api_of(function)];
 }
 
 static void add_calls(struct weir_harvest *harvest, struct weir_share share,
