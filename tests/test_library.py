@@ -85,7 +85,7 @@ def test_the_reading_commands_need_only_the_public_library(prefix):
         shutil.copytree(REPO / "src" / folder, folder)
     stems = ["summary*", "show*", "dump*", "command", "terminal"]
     sources = [path for stem in stems for path in Path("cli").glob(f"{stem}.c")]
-    sources += Path("json").glob("*.c")
+    sources += [f"json/{stem}.c" for stem in ("summary", "table", "values")]
     sources += [f"base/{stem}.c" for stem in ("error", "index", "vector")]
     options = [
         "-D_GNU_SOURCE",

@@ -145,6 +145,14 @@ bool weir_call_totals_read(struct weir_call_totals *totals, const struct weir_lo
     return is_read;
 }
 
+bool weir_call_totals_read_functions(struct weir_call_totals *totals, const struct weir_log *log,
+                                     struct weir_prose *prose, struct weir_error *error)
+{
+    return weir_call_totals_read(totals, log, "MPI", prose, error) &&
+           weir_call_totals_read(totals, log, "SHMEM", prose, error) &&
+           weir_call_totals_read_autoperf(totals, log, prose, error);
+}
+
 static int by_cost(const void *first, const void *second)
 {
     const struct weir_call_total *a = first, *b = second;

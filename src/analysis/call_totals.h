@@ -42,6 +42,10 @@ bool weir_call_totals_read(struct weir_call_totals *totals, const struct weir_lo
 bool weir_call_totals_read_autoperf(struct weir_call_totals *totals, const struct weir_log *log,
                                     struct weir_prose *prose, struct weir_error *error);
 
+/* All that is counted by function, whatever wrote the log. */
+bool weir_call_totals_read_functions(struct weir_call_totals *totals, const struct weir_log *log,
+                                     struct weir_prose *prose, struct weir_error *error);
+
 /* Puts the costliest first, and gives how many there are. */
 size_t weir_call_totals_sort(struct weir_call_totals *totals);
 void weir_call_totals_free(void *totals);

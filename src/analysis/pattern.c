@@ -53,6 +53,14 @@ size_t weir_pattern_write(const char *name, char *pattern)
     return length;
 }
 
+const char *weir_pattern_of(const char *name, struct weir_prose *prose)
+{
+    char *copy = (char *)weir_prose_text(prose, "%s", name);
+    if (*copy)
+        weir_pattern_write(name, copy);
+    return copy;
+}
+
 uint64_t weir_pattern_id(const char *name)
 {
     const char *extension = find_extension(name);

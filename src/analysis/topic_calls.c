@@ -29,9 +29,7 @@ static const struct weir_column columns[] = {
 
 static bool load(struct weir_table *table, struct weir_error *error)
 {
-    if (!weir_call_totals_read(table->state, table->log, "MPI", &table->prose, error) ||
-        !weir_call_totals_read(table->state, table->log, "SHMEM", &table->prose, error) ||
-        !weir_call_totals_read_autoperf(table->state, table->log, &table->prose, error))
+    if (!weir_call_totals_read_functions(table->state, table->log, &table->prose, error))
         return false;
     table->row_count = weir_call_totals_sort(table->state);
     return true;

@@ -32,4 +32,5 @@ int weir_command_flush(void);
 
 /* Each is defined in the file of its name. */
 extern const struct weir_command weir_run_command, weir_recover_command, weir_summary_command,
-    weir_show_command, weir_dump_command, weir_merge_command, weir_convert_command;
+    weir_show_command, weir_diff_command, weir_dump_command, weir_merge_command,
+    weir_convert_command;

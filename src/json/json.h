@@ -19,6 +19,10 @@ json_t *weir_json_with(json_t *object, const char *key, json_t *value);
 json_t *weir_json_summary(const struct weir_summary *summary, const char *log_path);
 json_t *weir_json_finding(const struct weir_finding *finding);
 
+/* What `weir diff --json` prints, given the paths of both logs. */
+struct weir_comparison;
+json_t *weir_json_comparison(const struct weir_comparison *comparison, char *const paths[]);
+
 /* The pieces of what `weir show --json` prints. */
 json_t *weir_json_columns(const struct weir_topic *topic);
 json_t *weir_json_table_notes(const struct weir_table *table);
