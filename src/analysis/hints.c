@@ -76,11 +76,11 @@ static bool take_step(const struct weir_cursor *cursor, void *context, struct we
 {
     struct reading *reading = context;
     struct weir_hints *hints = reading->hints;
-    size_t number = weir_index_add(&hints->step_numbers, weir_cursor_id(cursor));
-    bool is_new = number == hints->steps.count;
-    if (number == WEIR_ABSENT || (is_new && !weir_vector_add(&hints->steps, 1)))
+    bool is_new;
+    struct weir_hint_step *step =
+        weir_index_item(&hints->step_numbers, &hints->steps, weir_cursor_id(cursor), &is_new);
+    if (!step)
         return weir_fail_memory(error);
-    struct weir_hint_step *step = &hints->steps.items[number];
     if (is_new) {
         weir_scan_keep_texts(step_fields, reading, reading->prose);
         *step = reading->step;

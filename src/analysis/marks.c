@@ -12,11 +12,10 @@ struct file_row {
 
 bool weir_marks_set(struct weir_marks *marks, uint64_t id, unsigned mark, struct weir_error *error)
 {
-    size_t number = weir_index_add(&marks->ids, id);
-    if (number == WEIR_ABSENT ||
-        (number == marks->marks.count && !weir_vector_add(&marks->marks, 1)))
+    uint16_t *held = weir_index_item(&marks->ids, &marks->marks, id, NULL);
+    if (!held)
         return weir_fail_memory(error);
-    marks->marks.items[number] |= mark;
+    *held |= mark;
     return true;
 }
 

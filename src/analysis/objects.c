@@ -42,11 +42,10 @@ static bool take_use(const struct weir_use *use, void *context, struct weir_erro
     struct reading *reading = context;
     struct weir_objects *objects = reading->objects;
     size_t level = use->layer == WEIR_LAYER_NETCDF ? 0 : use->layer == WEIR_LAYER_MPIIO ? 2 : 1;
-    size_t number = weir_index_add(&reading->numbers, key_of(use->part, level));
-    if (number == WEIR_ABSENT ||
-        (number == objects->each.count && !weir_vector_add(&objects->each, 1)))
+    struct weir_object *object =
+        weir_index_item(&reading->numbers, &objects->each, key_of(use->part, level), NULL);
+    if (!object)
         return weir_fail_memory(error);
-    struct weir_object *object = &objects->each.items[number];
     object->file = use->id;
     object->id = use->part;
     object->layer = use->layer;

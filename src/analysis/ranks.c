@@ -7,14 +7,12 @@
 
 struct weir_rank *weir_ranks_find(struct weir_ranks *ranks, int64_t rank, struct weir_error *error)
 {
-    size_t number = weir_index_add(&ranks->numbers, (uint64_t)rank);
-    if (number == WEIR_ABSENT ||
-        (number == ranks->each.count && !weir_vector_add(&ranks->each, 1))) {
+    struct weir_rank *found = weir_index_item(&ranks->numbers, &ranks->each, (uint64_t)rank, NULL);
+    if (found)
+        found->rank = rank;
+    else
         weir_fail_memory(error);
-        return NULL;
-    }
-    ranks->each.items[number].rank = rank;
-    return &ranks->each.items[number];
+    return found;
 }
 
 static bool charge(struct weir_ranks *ranks, int64_t rank, const struct weir_use *use,

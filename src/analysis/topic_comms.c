@@ -81,10 +81,10 @@ static bool take(const struct weir_cursor *cursor, void *context, struct weir_er
     struct weir_table *table = context;
     struct comms *comms = table->state;
     const struct row *row = &comms->row;
-    size_t number = weir_index_add(&comms->numbers, weir_cursor_id(cursor));
-    if (number == WEIR_ABSENT || (number == comms->each.count && !weir_vector_add(&comms->each, 1)))
+    struct comm *comm =
+        weir_index_item(&comms->numbers, &comms->each, weir_cursor_id(cursor), NULL);
+    if (!comm)
         return weir_fail_memory(error);
-    struct comm *comm = &comms->each.items[number];
     comm->id = weir_cursor_id(cursor);
     if (!comm->parent)
         comm->parent = (uint64_t)weir_cursor_values(cursor)[comms->parent_counter].integer;

@@ -59,12 +59,12 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     struct hints *hints = context;
     if (hints->row.calls <= 0)
         return true;
-    size_t number = weir_index_add(&hints->numbers, weir_cursor_id(cursor));
-    if (number == WEIR_ABSENT ||
-        (number == hints->files.count && !weir_vector_add(&hints->files, 1)))
+    struct hinted *file =
+        weir_index_item(&hints->numbers, &hints->files, weir_cursor_id(cursor), NULL);
+    if (!file)
         return weir_fail_memory(error);
-    hints->files.items[number].id = weir_cursor_id(cursor);
-    weir_add_count(&hints->files.items[number].calls, hints->row.calls);
+    file->id = weir_cursor_id(cursor);
+    weir_add_count(&file->calls, hints->row.calls);
     return true;
 }
 

@@ -2,7 +2,6 @@
 #include "base/index.h"
 
 #include "base/hash.h"
-
 #include "base/vector.h"
 
 #include <stdlib.h>

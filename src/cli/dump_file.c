@@ -38,11 +38,10 @@ static int64_t greater(int64_t a, int64_t b)
 static bool add_row(const struct weir_cursor *row, void *context, struct weir_error *error)
 {
     struct files *files = context;
-    size_t number = weir_index_add(&files->ids, weir_cursor_id(row));
-    bool is_new = number == files->list.count;
-    if (number == WEIR_ABSENT || (is_new && !weir_vector_add(&files->list, 1)))
+    bool is_new;
+    struct file *file = weir_index_item(&files->ids, &files->list, weir_cursor_id(row), &is_new);
+    if (!file)
         return weir_dump_no_memory(files->dump, error);
-    struct file *file = &files->list.items[number];
     if (weir_cursor_rank(row) == WEIR_ALL_RANKS)
         file->sharing = SHARED;
     else if (file->sharing != SHARED)

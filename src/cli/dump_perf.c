@@ -44,10 +44,9 @@ static bool add_row(const struct weir_cursor *row, void *context, struct weir_er
         add_time(perf, &perf->shared_time, values[perf->layer.slowest.time].real);
         return true;
     }
-    size_t number = weir_index_add(&perf->ranks, (uint64_t)rank);
-    if (number == WEIR_ABSENT || (number == perf->loads.count && !weir_vector_add(&perf->loads, 1)))
+    struct load *load = weir_index_item(&perf->ranks, &perf->loads, (uint64_t)rank, NULL);
+    if (!load)
         return weir_dump_no_memory(perf->dump, error);
-    struct load *load = &perf->loads.items[number];
     load->rank = rank;
     add_time(perf, &load->time, weir_layer_time(&perf->layer, values));
     add_time(perf, &load->meta_time, values[perf->layer.meta_time].real);

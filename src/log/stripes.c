@@ -29,15 +29,14 @@ static bool take_row(const struct weir_cursor *row, void *context, struct weir_e
 {
     struct weir_stripes *stripes = context;
     const union weir_value *values = weir_cursor_values(row);
-    size_t number = weir_index_add(&stripes->ids, weir_cursor_id(row)), count;
-    if (number == WEIR_ABSENT ||
-        (number == stripes->files.count && !weir_vector_add(&stripes->files, 1)))
+    struct file *file = weir_index_item(&stripes->ids, &stripes->files, weir_cursor_id(row), NULL);
+    if (!file)
         return weir_fail_memory(error);
-    struct file *file = &stripes->files.items[number];
     if (values[LUSTRE_COMPONENT].integer <= 1)
         empty(file);
     if (values[LUSTRE_COMPONENT].integer < 1)
         return true;
+    size_t count;
     const int64_t *targets = weir_cursor_list(row, 0, &count);
     struct weir_component *component = weir_vector_add(&file->components, 1);
     int64_t *kept = component ? calloc(count + 1, sizeof *kept) : NULL;

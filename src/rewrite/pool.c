@@ -23,11 +23,10 @@ bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int
 {
     size_t size = (size_t)record->module->counter_count * sizeof *record->values;
     size_t id = weir_index_add(&pool->ids, record->id);
-    size_t number = weir_index_add(&pool->keys, (uint64_t)id << 32 | (uint32_t)record->rank);
-    if (id == WEIR_ABSENT || number == WEIR_ABSENT ||
-        (number == pool->sums.count && !weir_vector_add(&pool->sums, 1)))
+    struct weir_pooled *sum = weir_index_item(&pool->keys, &pool->sums,
+                                              (uint64_t)id << 32 | (uint32_t)record->rank, NULL);
+    if (id == WEIR_ABSENT || !sum)
         return false;
-    struct weir_pooled *sum = &pool->sums.items[number];
     if (record->rank == WEIR_ALL_RANKS)
         weir_spread_join(&sum->spread, record, ranks);
     if (sum->parts++) {
