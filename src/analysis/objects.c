@@ -37,6 +37,11 @@ static void add(struct weir_traffic *sum, const int64_t *calls, const int64_t *b
     weir_add_seconds(&sum->seconds, seconds);
 }
 
+void weir_traffic_add(struct weir_traffic *sum, const struct weir_traffic *more)
+{
+    add(sum, more->calls, more->bytes, more->seconds);
+}
+
 static bool take_use(const struct weir_use *use, void *context, struct weir_error *error)
 {
     struct reading *reading = context;
@@ -50,6 +55,8 @@ static bool take_use(const struct weir_use *use, void *context, struct weir_erro
     object->id = use->part;
     object->layer = use->layer;
     add(&object->floors[WEIR_FLOOR_OWN], use->calls, use->bytes, weir_tasks_total(use->seconds));
+    for (int way = 0; way < WEIR_DIRECTIONS; way++)
+        weir_add_seconds(&object->moving[way], use->seconds[way]);
     return true;
 }
 
@@ -65,8 +72,7 @@ static bool take_beneath(const struct weir_cursor *cursor, void *context, struct
         return true;
     struct weir_traffic *floors = reading->objects->each.items[number].floors;
     for (int floor = WEIR_FLOOR_MPIIO; floor < WEIR_FLOORS; floor++)
-        add(&floors[floor], row->floors[floor].calls, row->floors[floor].bytes,
-            row->floors[floor].seconds);
+        weir_traffic_add(&floors[floor], &row->floors[floor]);
     return true;
 }
 

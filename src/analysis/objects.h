@@ -25,6 +25,7 @@ struct weir_object {
     enum weir_layer layer;
     struct weir_traffic floors[WEIR_FLOORS];
     struct weir_upkeep_calls upkeep; /* among its own time */
+    double moving[WEIR_DIRECTIONS];  /* the same */
 };
 
 /* Start from zeros. */
@@ -39,6 +40,12 @@ bool weir_objects_read(const struct weir_log *log, struct weir_marks *marks,
 /* "HDF5 /grid: 20 writes (160 KiB), 1.20 s -> POSIX ..." */
 const char *weir_object_line(const struct weir_object *object, const struct weir_log *log,
                              struct weir_prose *prose);
+
+/* Its name within the file; empty for the file itself. */
+const char *weir_object_name(const struct weir_log *log, uint64_t file, uint64_t id,
+                             struct weir_prose *prose);
+
+void weir_traffic_add(struct weir_traffic *sum, const struct weir_traffic *more);
 
 /* Adds lines on a file's costliest objects to the table's row, and gives a JSON cell of all. */
 struct weir_cell weir_objects_describe(const struct weir_objects *objects, uint64_t file,

@@ -15,14 +15,12 @@ static bool is_idle(const struct weir_traffic *traffic)
     return weir_both_ways(traffic->calls) <= 0;
 }
 
-/* The name within the file; empty for the file itself. */
-static const char *name_of(const struct weir_object *object, const struct weir_log *log,
-                           struct weir_prose *prose)
+const char *weir_object_name(const struct weir_log *log, uint64_t file, uint64_t id,
+                             struct weir_prose *prose)
 {
-    const char *name = weir_file_name(log, object->id, prose);
-    const char *file = weir_file_name(log, object->file, prose);
-    size_t length = strlen(file);
-    return strncmp(name, file, length) == 0 ? name + length + (name[length] == ':') : name;
+    const char *name = weir_file_name(log, id, prose), *path = weir_file_name(log, file, prose);
+    size_t length = strlen(path);
+    return strncmp(name, path, length) == 0 ? name + length + (name[length] == ':') : name;
 }
 
 static void add_traffic(struct weir_phrase *phrase, const struct weir_traffic *traffic,
@@ -52,7 +50,7 @@ const char *weir_object_line(const struct weir_object *object, const struct weir
                              struct weir_prose *prose)
 {
     struct weir_phrase phrase = {0};
-    const char *name = name_of(object, log, prose);
+    const char *name = weir_object_name(log, object->file, object->id, prose);
     weir_phrase_add(&phrase, "%s%s%s:", weir_layer_name(object->layer),
                     *name || object->layer != WEIR_LAYER_MPIIO ? " " : "",
                     *name || object->layer == WEIR_LAYER_MPIIO ? name : "on the whole file");
@@ -73,7 +71,8 @@ static void add_json(struct weir_phrase *json, const struct weir_object *object,
 {
     static const char *const openings[WEIR_FLOORS] = {",", ",\"mpiio\":{", ",\"posix\":{"};
     weir_phrase_add(json, "{\"layer\":\"%s\",\"name\":", weir_layer_name(object->layer));
-    weir_phrase_quote(json, name_of(object, table->log, &table->scratch));
+    weir_phrase_quote(json,
+                      weir_object_name(table->log, object->file, object->id, &table->scratch));
     for (int floor = 0; floor < (is_linked ? WEIR_FLOORS : 1); floor++) {
         const struct weir_traffic *traffic = &object->floors[floor];
         weir_phrase_add(json,

@@ -75,6 +75,8 @@ static const struct weir_field fields[] = {
     WEIR_FIELD("F_READ_END_TIMESTAMP", weir_use, end[WEIR_READ]),
     WEIR_FIELD("F_WRITE_END_TIMESTAMP", weir_use, end[WEIR_WRITE]),
     WEIR_FIELD("SLOWEST_RANK", weir_use, slowest_rank),
+    WEIR_FIELD("SLOWEST_RANK_BYTES", weir_use, slowest_bytes),
+    WEIR_FIELD("F_VARIANCE_RANK_BYTES", weir_use, bytes_variance),
     WEIR_FIELD("F_SLOWEST_RANK_TIME", weir_use, slowest_seconds),
     {0},
 };

@@ -57,8 +57,8 @@ struct weir_use {
     int64_t calls[WEIR_DIRECTIONS], bytes[WEIR_DIRECTIONS];
     double seconds[WEIR_TASKS];
     double start[WEIR_DIRECTIONS], end[WEIR_DIRECTIONS];
-    int64_t slowest_rank; /* these two are for a record of all ranks */
-    double slowest_seconds;
+    int64_t slowest_rank, slowest_bytes; /* these four are for a record of all ranks */
+    double slowest_seconds, bytes_variance;
     int64_t nonblocking[WEIR_DIRECTIONS]; /* among the calls */
     double wait_seconds;                  /* among the seconds */
     bool has_unknown; /* among the bytes and times that such a record should have */

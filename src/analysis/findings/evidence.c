@@ -46,3 +46,16 @@ const char *weir_inquiry_quote(struct weir_inquiry *inquiry, const char *text)
     weir_phrase_add(&phrase, "%s'", text);
     return weir_phrase_keep(&phrase, &inquiry->study->prose);
 }
+
+double weir_series_overhead(const struct weir_series *series, double size)
+{
+    /* A call costs as much as moving so many bytes. */
+    double call = series->is_remote ? 0x1p16 : 0x1p13;
+    return call / (call + size);
+}
+
+bool weir_inquiry_is_python(const struct weir_inquiry *inquiry)
+{
+    const char *command = inquiry->study->summary.command;
+    return strstr(command, "python") || strstr(command, ".py");
+}

@@ -69,6 +69,7 @@ bool weir_study_findings(struct weir_study *study, struct weir_error *error)
             study->findings.count = first + MOST_OF_A_KIND;
     }
     weir_catalog_free(&inquiry.catalog);
+    free(inquiry.datasets.each.items);
     rank_from(study, 0);
     study->summary.findings = study->findings.items;
     study->summary.finding_count = study->findings.count;

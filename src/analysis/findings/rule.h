@@ -1,6 +1,7 @@
 /* What the rules for findings work with. */
 #pragma once
 
+#include "analysis/findings/datasets.h"
 #include "analysis/findings/series.h"
 
 /* One round of the rules, with the facts that several of them read. */
@@ -8,6 +9,7 @@ struct weir_inquiry {
     struct weir_study *study;
     const char *kind; /* of the rule that is running */
     struct weir_catalog catalog;
+    struct weir_datasets datasets;
 };
 
 /* Whether a change that saved so much wall time would be worth a finding. */
@@ -19,6 +21,16 @@ double weir_inquiry_io_seconds(const struct weir_inquiry *inquiry);
 /* Adds a finding of the running rule's kind, if its seconds matter. The kind and the share are
  * filled in here. Its texts must last as long as the study. */
 void weir_inquiry_report(struct weir_inquiry *inquiry, struct weir_finding finding);
+
+/* The share of an access's time that goes to the call and not to its bytes. */
+double weir_series_overhead(const struct weir_series *series, double size);
+#define WEIR_SMALL_OVERHEAD 0.2
+
+/* Whether advice should name Python's calls and not C's. */
+bool weir_inquiry_is_python(const struct weir_inquiry *inquiry);
+
+/* How much faster more ranks or more storage targets are taken to make anything, at most. */
+enum { WEIR_MOST_SPEEDUP = 8 };
 
 /* A finding with no evidence yet. */
 static inline struct weir_finding weir_finding_of(double seconds)

@@ -35,6 +35,8 @@ struct weir_sums {
     int64_t unaligned;
     int64_t whole_blocks; /* accesses of a common size that is a multiple of the alignment */
     int64_t printed;      /* TEXT's bytes that came from the printf family */
+    int64_t views;
+    int64_t lopsided; /* shared records whose fastest rank moved far less than the mean */
     /* All before this are counts. */
     double seconds[WEIR_TASKS]; /* added up over ranks, processes and threads */
     double wall;                /* what all of those came to for the busiest rank */

@@ -10,6 +10,7 @@ struct row {
     struct weir_sums sums;
     int64_t common_size[COMMON_SIZES], common_count[COMMON_SIZES];
     double slowest_seconds;
+    int64_t fastest_bytes;
     enum weir_level level;
     int64_t ranks;
     bool is_version2;
@@ -46,6 +47,7 @@ static const struct weir_field mpiio[] = {
     SUM("INDEP_OPENS", opens),
     SUM("COLL_OPENS", opens),
     SUM("SYNCS", syncs),
+    SUM("VIEWS", views),
     BOTH("INDEP_", calls),
     BOTH("COLL_", calls),
     BOTH("SPLIT_", calls),
@@ -63,6 +65,7 @@ static const struct weir_field posix[] = {
     SUM("FILENOS", duplicates),
     SUM("DUPS", duplicates),
     SUM("STATS", stats),
+    WEIR_FIELD("FASTEST_RANK_BYTES", row, fastest_bytes),
     SUM("FSYNCS", syncs),
     SUM("FDSYNCS", syncs),
     SUM("FILE_NOT_ALIGNED", unaligned),
@@ -136,6 +139,8 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     record.lacks_bytes = record.bytes[WEIR_READ] < 0 || record.bytes[WEIR_WRITE] < 0;
     if (weir_both_ways(record.bytes) > 0)
         record.data_users = record.users;
+    record.lopsided = rank == WEIR_ALL_RANKS && row->level == WEIR_AT_POSIX &&
+                      row->fastest_bytes < weir_both_ways(record.bytes) / record.users / 4;
     for (int way = 0; way < WEIR_DIRECTIONS; way++)
         if (record.extent[way] > 0)
             weir_add_count(&record.extent[way], 1);
