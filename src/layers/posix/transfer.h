@@ -3,6 +3,7 @@
 
 #include "layers/posix/access.h"
 #include "runtime/descriptors.h"
+#include "runtime/text.h"
 
 #include <sys/uio.h>
 
@@ -84,6 +85,12 @@ WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direct
         access.offset = weir_descriptor_advance(descriptor, cell->name, event->fd, result,
                                                 event->call.end, true);
     weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
+    /* Python, C++ and Fortran have buffers of their own, and hand them over when full. */
+    if (direction == WEIR_WRITE && result >= WEIR_TEXT_LEAST_UNBUFFERED)
+        weir_text_count(cell, &(struct weir_stretch){
+            .start = (uint64_t)cell->slots[CELL_POSIX_F_WRITE_END_TIMESTAMP],
+            .end = event->call.start, .bytes = result,
+            .sample = (const char *)event->buffer + result / 2});
     weir_access_count(thread, cell, &event->call, access);
     weir_thread_leave(thread);
 }

@@ -1,6 +1,8 @@
 /* Counts the stream calls that may go past the buffer, or that threads share. */
 #include "layers/stdio/flow.h"
 
+#include "runtime/text.h"
+
 #include <errno.h>
 
 enum { LEAST_MARGIN = 128, APPENDS = 0x1000 /* glibc's flag for the "a" modes */ };
@@ -20,13 +22,28 @@ bool weir_flow_begin_slowly(struct weir_flow *event, size_t needed)
         stream->margin = stream->margin > LEAST_MARGIN ? stream->margin / 16 * 15 : LEAST_MARGIN;
         needed = event->form >= WEIR_COUNTED ? stream->margin : needed;
         if (event->form >= WEIR_WIDE_CHARACTER || !weir_flow_fits(event, needed) ||
-            !event->grip.cell->slots[first])
+            !event->grip.cell->slots[first] || weir_flow_starts_burst(event))
             weir_call_begin(&event->call, &thread->system, event->grip.cell->name);
         else if ((event->untimed = weir_is_tracing()))
             event->call.start = weir_now();
     }
     weir_thread_leave(thread);
     return held;
+}
+
+/* What passed through the buffer since the last timed call is still in it, or some of it. */
+static void count_text(const struct weir_flow *event)
+{
+    const struct weir_cell *cell = event->grip.cell;
+    int64_t bytes = cell->slots[CELL_STDIO_BYTES_WRITTEN] - cell->own_order.mapped[WEIR_WRITE];
+    int64_t size = event->file->_IO_buf_end - event->file->_IO_buf_base;
+    int64_t filled = bytes < size ? bytes : size;
+    if (filled >= WEIR_TEXT_LEAST && event->form < WEIR_WIDE_CHARACTER)
+        weir_text_count(cell, &(struct weir_stretch){
+            .start = (uint64_t)cell->slots[CELL_STDIO_F_WRITE_END_TIMESTAMP],
+            .end = event->call.start, .bytes = bytes,
+            .sample = event->file->_IO_buf_base + filled / 2,
+            .is_printed = event->form == WEIR_COUNTED});
 }
 
 static void count_time(const struct weir_flow *event)
@@ -37,6 +54,7 @@ static void count_time(const struct weir_flow *event)
         weir_cell_stamp(cell, CELL_STDIO_F_READ_START_TIMESTAMP, CELL_STDIO_F_READ_END_TIMESTAMP,
                         &event->call);
     } else {
+        count_text(event);
         weir_stream_time_write(cell, &event->call);
     }
     weir_stream_occupy(&event->grip, &event->call, WEIR_WORK_DATA);
