@@ -10,6 +10,8 @@ struct weir_inquiry {
     const char *kind; /* of the rule that is running */
     struct weir_catalog catalog;
     struct weir_datasets datasets;
+    double input_bytes; /* these two are for formatting */
+    int64_t output_bytes;
 };
 
 /* Whether a change that saved so much wall time would be worth a finding. */

@@ -1,0 +1,79 @@
+/* The model that splits a series' time among its calls, and the traits that several rules ask for. */
+#include "analysis/findings/claim.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A call costs as much as moving this many bytes, and a sync as much as this many calls. */
+enum { LOCAL_CALL = 3 * WEIR_KIB, REMOTE_CALL = 64 * WEIR_KIB, CALLS_IN_SYNC = 100 };
+
+/* Of the time of an open, which has to walk a path. */
+#define SEEK_WEIGHT 0.1
+
+bool weir_series_is_reshaped(const struct weir_series *series, enum weir_direction way)
+{
+    const struct weir_sums *mpiio = &series->at[WEIR_AT_MPIIO];
+    return weir_both_ways(mpiio->calls) > 0 &&
+           series->at[WEIR_AT_POSIX].calls[way] / 4 > mpiio->calls[way];
+}
+
+struct weir_costs weir_costs_of(const struct weir_series *series, enum weir_level level,
+                                enum weir_direction way)
+{
+    const struct weir_sums *sums = &series->at[level], *mpiio = &series->at[WEIR_AT_MPIIO];
+    double wall = weir_sums_wall(sums, sums->seconds[way]);
+    /* MPI-IO's own time goes with the calls. That of a collective call may be waiting. */
+    if (level == WEIR_AT_POSIX && mpiio->independent[way] == mpiio->calls[way] &&
+        !weir_series_is_reshaped(series, way))
+        wall = fmax(wall, weir_sums_wall(mpiio, mpiio->seconds[way]));
+    double call = series->is_remote ? REMOTE_CALL : LOCAL_CALL;
+    double syncs = way == WEIR_WRITE ? (double)sums->syncs : 0;
+    double weight =
+        (double)sums->bytes[way] + call * ((double)sums->calls[way] + CALLS_IN_SYNC * syncs);
+    double byte = weight > 0 && !sums->lacks_bytes ? wall / weight : 0;
+    return (struct weir_costs){byte * call, byte, byte * call * CALLS_IN_SYNC};
+}
+
+bool weir_series_is_folded(const struct weir_series *series)
+{
+    return series->marks & (WEIR_MARK_SYSTEM | WEIR_MARK_OVERFLOW);
+}
+
+/* Half of all random jumps go back. So does the first access after each open. */
+bool weir_series_is_random(const struct weir_series *series, enum weir_level level,
+                           enum weir_direction way)
+{
+    enum { LEAST_PLACES = 16, LEAST_SEEKS = 2000 };
+    const struct weir_sums *sums = &series->at[level];
+    double calls = (double)sums->calls[way], size = weir_mean(sums->bytes[way], sums->calls[way]);
+    if (weir_series_is_folded(series) || size >= WEIR_MIB ||
+        weir_mean(sums->extent[way], sums->data_files) < LEAST_PLACES * size)
+        return false;
+    if (level == WEIR_AT_STDIO)
+        return (double)sums->seeks >= 0.9 * calls &&
+               weir_mean(sums->seeks, sums->opens > 0 ? sums->opens : 1) >= LEAST_SEEKS;
+    return calls - (double)sums->sequential[way] - (double)sums->opens >= calls / 5;
+}
+
+bool weir_series_is_python(const struct weir_inquiry *inquiry, const struct weir_series *series)
+{
+    static const char *const signs[] = {"/lib/python", "/lib64/python", "/site-packages",
+                                        "/dist-packages", "/__pycache__"};
+    const char *name = weir_log_find_name(inquiry->study->log, series->example);
+    for (size_t i = 0; name && i < sizeof signs / sizeof *signs; i++)
+        if (strstr(name, signs[i]))
+            return true;
+    return false;
+}
+
+double weir_series_name_seconds(const struct weir_series *series)
+{
+    double seconds = 0;
+    for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_META; level++) {
+        const struct weir_sums *sums = &series->at[level];
+        double named = (double)sums->opens + (double)sums->stats;
+        double share = sums->seeks ? named / (named + SEEK_WEIGHT * (double)sums->seeks) : 1;
+        seconds += weir_sums_wall(sums, sums->seconds[WEIR_TASK_METADATA] * share);
+    }
+    return seconds;
+}

@@ -1,0 +1,114 @@
+/* Many reads or writes so small that the call costs more than its bytes. */
+#include "analysis/findings/claim.h"
+#include "weir/format.h"
+
+#include <math.h>
+
+/* The usual buffers of 8 KiB and more do well enough on a local disk. */
+enum { LEAST_CALLS = 1000, LEAST_PER_OPEN = 8, LOCAL_LIMIT = 8000 };
+
+/* A stream's call that stays in its buffer takes far less. */
+#define UNBUFFERED_CALL 2e-7
+
+/* What requests of a few KiB on a local disk must cost, since they are half way to large ones. */
+#define LEAST_SHARE_OF_PAGES 0.1
+
+static int64_t count_small(const struct weir_series *series, enum weir_direction way)
+{
+    const struct weir_sums *sums = &series->at[WEIR_AT_POSIX];
+    int bins = series->is_remote                                             ? 4
+               : weir_mean(sums->bytes[way], sums->calls[way]) < LOCAL_LIMIT ? 3
+                                                                             : 2;
+    int64_t count = 0;
+    for (int bin = 0; bin < bins; bin++)
+        weir_add_count(&count, sums->sizes[way][bin]);
+    return count < sums->calls[way] ? count : sums->calls[way];
+}
+
+/* Darshan times every call on a stream, so there a slow one tells nothing of its buffer. */
+static int64_t count_unbuffered(const struct weir_inquiry *inquiry,
+                                const struct weir_series *series, enum weir_direction way)
+{
+    const struct weir_sums *sums = &series->at[WEIR_AT_STDIO];
+    double calls = (double)sums->calls[way], size = weir_mean(sums->bytes[way], sums->calls[way]);
+    bool is_unbuffered = inquiry->study->has_process_times && !series->is_remote && size <= 128 &&
+                         sums->seconds[way] >= UNBUFFERED_CALL * calls * fmax(size / 32, 1) &&
+                         !series->at[WEIR_AT_TEXT].files &&
+                         (double)sums->flushes + (double)sums->seeks < calls / 100;
+    return is_unbuffered ? sums->calls[way] : 0;
+}
+
+static struct weir_claim assess(const struct weir_inquiry *inquiry,
+                                const struct weir_series *series, struct weir_view view)
+{
+    const struct weir_sums *sums = &series->at[view.level];
+    enum weir_direction way = view.way;
+    int64_t small = view.level == WEIR_AT_POSIX ? count_small(series, way)
+                                                : count_unbuffered(inquiry, series, way);
+    if (small / LEAST_PER_OPEN <= sums->opens - sums->duplicates ||
+        series->marks & WEIR_MARK_SYSTEM || weir_series_is_reshaped(series, way) ||
+        weir_series_is_random(series, view.level, way))
+        return (struct weir_claim){0};
+    /* Writes cannot be joined across a sync. */
+    double remaining = (double)sums->bytes[way] / WEIR_MIB + (double)(way ? sums->syncs : 0);
+    double saved = (double)small - remaining;
+    return (struct weir_claim){.seconds = saved * weir_costs_of(series, view.level, way).call,
+                               .count = small,
+                               .bytes = sums->bytes[way],
+                               .base = sums->calls[way]};
+}
+
+static const char *change_for(enum weir_layer layer, enum weir_direction way)
+{
+    bool reads = way == WEIR_READ;
+    switch (layer) {
+    case WEIR_LAYER_NETCDF:
+        return "Move whole records or variables in each nc_put_vara or nc_get_vara, and give "
+               "nc_def_var_chunking chunks of about 1 MiB.";
+    case WEIR_LAYER_HDF5:
+        return "Select 1 MiB or more in each H5Dwrite or H5Dread, give H5Pset_chunk chunks of that "
+               "size, and gather metadata with H5Pset_meta_block_size.";
+    case WEIR_LAYER_PNETCDF:
+        return "Post the requests with ncmpi_iput_vara or ncmpi_iget_vara, and finish them "
+               "together with ncmpi_wait_all.";
+    case WEIR_LAYER_MPIIO:
+        return reads ? "Describe the pieces with MPI_File_set_view, and read them in one "
+                       "MPI_File_read_all."
+                     : "Describe the pieces with MPI_File_set_view, and write them in one "
+                       "MPI_File_write_all.";
+    case WEIR_LAYER_STDIO:
+        return "Give the stream a full buffer: setvbuf(file, buffer, _IOFBF, 1 << 20).";
+    default:
+        return reads ? "Read 1 MiB at a time, or through a buffer: fread, or in Python "
+                       "open(..., buffering=1 << 20)."
+                     : "Write 1 MiB at a time, or through a buffer: fwrite, or in Python "
+                       "open(..., buffering=1 << 20).";
+    }
+}
+
+static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
+                 struct weir_view view, struct weir_finding *finding)
+{
+    double size = weir_mean(claim->bytes, claim->base);
+    if (!claim->series->is_remote && size > 2 * WEIR_KIB &&
+        claim->seconds < LEAST_SHARE_OF_PAGES * inquiry->study->summary.wall_seconds)
+        return false;
+    const char *calls = weir_calls_word(view.way);
+    if (weir_mean(claim->count, claim->base) > 0.99)
+        finding->text = weir_inquiry_text(inquiry, "%s %s of %s moved only %s each, on average.",
+                                          weir_format_count(claim->base).text, calls, claim->where,
+                                          weir_format_bytes(size).text);
+    else
+        finding->text = weir_inquiry_text(
+            inquiry, "%s of the %s %s of %s moved %s or less.", weir_format_count(claim->count).text,
+            weir_format_count(claim->base).text, calls, claim->where,
+            claim->series->is_remote ? "100 KiB" : "10 KiB");
+    finding->change = change_for(claim->layer, view.way);
+    return true;
+}
+
+bool weir_find_small_requests(struct weir_inquiry *inquiry, struct weir_error *error)
+{
+    static const struct weir_claimant claimant = {assess, word, LEAST_CALLS};
+    return weir_claims_report_each(inquiry, &claimant, error);
+}
