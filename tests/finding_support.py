@@ -1,6 +1,7 @@
 """Logs whose every counter a test chooses, live runs of the examples, and their findings."""
 
 import functools
+import itertools
 import json
 import re
 import struct
@@ -10,7 +11,8 @@ from pathlib import Path
 from support import REPO, build, weir
 
 EXAMPLES = REPO / "examples" / "findings"
-SIZES = "0_100 100_1K 1K_10K 10K_100K 100K_1M 1M_4M 4M_10M 10M_100M 100M_1G 1G_PLUS".split()
+BOUNDS = ["0", "100", "1K", "10K", "100K", "1M", "4M", "10M", "100M", "1G", "PLUS"]
+SIZES = [f"{low}_{high}" for low, high in itertools.pairwise(BOUNDS)]
 EDGES = [100, 2**10, 10 * 2**10, 100 * 2**10, 2**20, 4 * 2**20, 10 * 2**20, 100 * 2**20, 2**30]
 # The slot and version of each module.
 MODULES = {"POSIX": (1, 4), "MPI-IO": (2, 3), "LUSTRE": (8, 2), "STDIO": (9, 2)}

@@ -38,7 +38,8 @@ void weir_text_count(const struct weir_cell *file, const struct weir_stretch *st
         return;
     cell->slots[CELL_TEXT_BYTES] += stretch->bytes;
     cell->slots[CELL_TEXT_PRINTED_BYTES] += stretch->is_printed ? stretch->bytes : 0;
-    uint64_t from = length > USUAL * unit ? stretch->end - (uint64_t)(USUAL * unit) : stretch->start;
+    uint64_t from =
+        length > USUAL * unit ? stretch->end - (uint64_t)(USUAL * unit) : stretch->start;
     uint64_t counted = __atomic_load_n(&counted_until, __ATOMIC_RELAXED);
     from = counted > from ? counted : from;
     if (stretch->end > from) {

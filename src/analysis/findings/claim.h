@@ -14,8 +14,8 @@ struct weir_view {
 };
 
 struct weir_claim {
-    double seconds; /* of wall time to be saved; 0 for no claim */
-    int64_t count;  /* of whatever the rule objects to */
+    double seconds;      /* of wall time to be saved; 0 for no claim */
+    int64_t count;       /* of whatever the rule objects to */
     int64_t bytes, base; /* for the wording; all are added up over series */
     /* The rest is filled in for the wording. */
     const struct weir_series *series; /* the costliest */
@@ -46,7 +46,8 @@ struct weir_costs {
 struct weir_costs weir_costs_of(const struct weir_series *series, enum weir_level level,
                                 enum weir_direction way);
 
-/* Whether MPI-IO made far more of the program's calls, so that POSIX's are not the program's own. */
+/* Whether MPI-IO made far more of the program's calls, so that POSIX's are not the program's own.
+ */
 bool weir_series_is_reshaped(const struct weir_series *series, enum weir_direction way);
 
 /* Whether accesses jump about in files that are much longer than they are. */

@@ -1,4 +1,5 @@
-/* The model that splits a series' time among its calls, and the traits that several rules ask for. */
+/* The model that splits a series' time among its calls, and the traits that several rules ask for.
+ */
 #include "analysis/findings/claim.h"
 
 #include <math.h>

@@ -29,8 +29,7 @@ static struct weir_claim assess_text(const struct weir_inquiry *inquiry,
     int64_t bytes = text->bytes[WEIR_WRITE], written = series->at[WEIR_AT_POSIX].bytes[WEIR_WRITE];
     weir_add_count(&written, series->at[WEIR_AT_STDIO].bytes[WEIR_WRITE]);
     /* A few stretches can have the right pace by chance. */
-    if (bytes < written / 4 ||
-        (text->printed < bytes / 2 && is_filter(inquiry, series)))
+    if (bytes < written / 4 || (text->printed < bytes / 2 && is_filter(inquiry, series)))
         return (struct weir_claim){0};
     return (struct weir_claim){.seconds = text->wall, .count = bytes, .bytes = written};
 }
@@ -61,8 +60,7 @@ static struct weir_claim assess_calls(const struct weir_inquiry *inquiry,
     if (!inquiry->study->has_process_times) {
         claim.seconds = weir_sums_wall(sums, fmin(seconds, SLOWEST_CALL * (double)calls));
     } else if (size >= 2 && !series->at[WEIR_AT_TEXT].files && seconds > 0 &&
-               seconds < 10 * QUICKEST_CALL * (double)calls &&
-               !is_filter(inquiry, series)) {
+               seconds < 10 * QUICKEST_CALL * (double)calls && !is_filter(inquiry, series)) {
         /* Single characters may have been put inline, and slow calls are not buffered. */
         claim.seconds = weir_sums_wall(sums, seconds) / seconds * QUICKEST_CALL * (double)calls;
     }

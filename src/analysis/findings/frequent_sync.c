@@ -17,8 +17,8 @@ static struct weir_claim assess_syncs(const struct weir_inquiry *inquiry,
     int64_t bytes = sums->bytes[WEIR_WRITE];
     weir_add_count(&bytes, series->at[WEIR_AT_STDIO].bytes[WEIR_WRITE]);
     /* Each rank keeps one sync, and one for each ample amount. */
-    double ranks = series->rank >= 0 ? 1
-                                     : fmin((double)sums->users, (double)inquiry->study->summary.ranks);
+    double ranks =
+        series->rank >= 0 ? 1 : fmin((double)sums->users, (double)inquiry->study->summary.ranks);
     double saved = (double)sums->syncs - fmax(ranks, (double)bytes / AMPLE);
     if (ranks > 1 && (double)sums->syncs < 4 * ranks)
         return (struct weir_claim){0};

@@ -45,10 +45,10 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 {
     (void)view;
     bool are_written = claim->base >= claim->bytes / 4;
-    finding->text = weir_inquiry_text(
-        inquiry, "%s files, %s, were each opened to move only %s on average.",
-        weir_format_count(claim->count).text, claim->where,
-        weir_format_bytes(weir_mean(claim->bytes, claim->count)).text);
+    finding->text =
+        weir_inquiry_text(inquiry, "%s files, %s, were each opened to move only %s on average.",
+                          weir_format_count(claim->count).text, claim->where,
+                          weir_format_bytes(weir_mean(claim->bytes, claim->count)).text);
     if (claim->layer < WEIR_LAYER_MPIIO)
         finding->change = "Keep one file open, and make each of these a group or a record in it.";
     else if (!are_written)
@@ -65,5 +65,6 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 bool weir_find_many_small_files(struct weir_inquiry *inquiry, struct weir_error *error)
 {
     static const struct weir_claimant claimant = {assess, word, LEAST_FILES};
-    return weir_claims_report(inquiry, &claimant, (struct weir_view){.level = WEIR_AT_POSIX}, error);
+    return weir_claims_report(inquiry, &claimant, (struct weir_view){.level = WEIR_AT_POSIX},
+                              error);
 }

@@ -24,7 +24,8 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
     for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_META; level++) {
         const struct weir_sums *sums = &series->at[level];
         int64_t opens = sums->opens - sums->duplicates;
-        const int64_t calls[] = {opens, sums->stats, sums->inquiries, sums->changes, sums->failures};
+        const int64_t calls[] = {opens, sums->stats, sums->inquiries, sums->changes,
+                                 sums->failures};
         for (size_t i = 0; i < sizeof calls / sizeof *calls; i++)
             weir_add_count(&claim.count, calls[i]);
         bool is_crowd = series->marks & WEIR_MARK_OVERFLOW && sums->data_users;
@@ -65,13 +66,13 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
         (claim->count < LEAST_SYSTEM_CALLS ||
          claim->seconds < LEAST_SYSTEM_SHARE * inquiry->study->summary.wall_seconds))
         return false;
-    finding->text = weir_inquiry_text(
-        inquiry, "%s %s opens, stats and other calls on names in %s%s.",
-        view.variant == IMPORTS ? "Python's imports made" : "The job made",
-        weir_format_count(claim->count).text, claim->where,
-        claim->base ? weir_inquiry_text(inquiry, ", of which %s failed",
-                                        weir_format_count(claim->base).text)
-                    : "");
+    finding->text =
+        weir_inquiry_text(inquiry, "%s %s opens, stats and other calls on names in %s%s.",
+                          view.variant == IMPORTS ? "Python's imports made" : "The job made",
+                          weir_format_count(claim->count).text, claim->where,
+                          claim->base ? weir_inquiry_text(inquiry, ", of which %s failed",
+                                                          weir_format_count(claim->base).text)
+                                      : "");
     finding->change = change_for(inquiry, claim, (enum variant)view.variant);
     return true;
 }

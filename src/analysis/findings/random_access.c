@@ -23,11 +23,13 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
     /* Where bytes came more slowly than a disk gives them in order, the rest was positioning. */
     double bytes = (double)sums->bytes[way];
     double moving = fmin(costs.byte * bytes, weir_sums_wall(sums, bytes / ORDERED_RATE));
-    double waste = costs.call * (double)calls + (series->is_remote ? 0 : costs.byte * bytes - moving);
+    double waste =
+        costs.call * (double)calls + (series->is_remote ? 0 : costs.byte * bytes - moving);
     double seeks = weir_sums_wall(sums, sums->seconds[WEIR_TASK_METADATA]) *
                    weir_mean(calls, weir_both_ways(sums->calls));
     bool mostly_seeks = (double)sums->seeks / 100 > (double)sums->opens + (double)sums->stats;
-    return (struct weir_claim){.seconds = waste * weir_mean(jumps, calls) + (mostly_seeks ? seeks : 0),
+    return (struct weir_claim){.seconds =
+                                   waste * weir_mean(jumps, calls) + (mostly_seeks ? seeks : 0),
                                .count = jumps,
                                .bytes = sums->bytes[way],
                                .base = calls};

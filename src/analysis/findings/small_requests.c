@@ -99,10 +99,10 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
                                           weir_format_count(claim->base).text, calls, claim->where,
                                           weir_format_bytes(size).text);
     else
-        finding->text = weir_inquiry_text(
-            inquiry, "%s of the %s %s of %s moved %s or less.", weir_format_count(claim->count).text,
-            weir_format_count(claim->base).text, calls, claim->where,
-            claim->series->is_remote ? "100 KiB" : "10 KiB");
+        finding->text = weir_inquiry_text(inquiry, "%s of the %s %s of %s moved %s or less.",
+                                          weir_format_count(claim->count).text,
+                                          weir_format_count(claim->base).text, calls, claim->where,
+                                          claim->series->is_remote ? "100 KiB" : "10 KiB");
     finding->change = change_for(claim->layer, view.way);
     return true;
 }

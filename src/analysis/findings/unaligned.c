@@ -44,8 +44,8 @@ static const char *change_for(struct weir_inquiry *inquiry, enum weir_layer laye
             inquiry, "Call H5Pset_alignment(fapl, %lld, %lld) before creating the file.", block,
             block);
     case WEIR_LAYER_PNETCDF:
-        return weir_inquiry_text(inquiry, "Set the hints nc_var_align_size and striping_unit to %lld.",
-                                 block);
+        return weir_inquiry_text(
+            inquiry, "Set the hints nc_var_align_size and striping_unit to %lld.", block);
     case WEIR_LAYER_MPIIO:
         return weir_inquiry_text(inquiry,
                                  "Pad the header and each rank's part to a multiple of %lld bytes, "
@@ -61,11 +61,11 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
                  struct weir_view view, struct weir_finding *finding)
 {
     int64_t block = claim->series->at[view.level].alignment;
-    finding->text = weir_inquiry_text(
-        inquiry, "%s writes of %s, of %s on average, began inside a block of %s.",
-        weir_format_count(claim->count).text, claim->where,
-        weir_format_bytes(weir_mean(claim->bytes, claim->base)).text,
-        weir_format_bytes((double)block).text);
+    finding->text =
+        weir_inquiry_text(inquiry, "%s writes of %s, of %s on average, began inside a block of %s.",
+                          weir_format_count(claim->count).text, claim->where,
+                          weir_format_bytes(weir_mean(claim->bytes, claim->base)).text,
+                          weir_format_bytes((double)block).text);
     finding->change = change_for(inquiry, claim->layer, block);
     return true;
 }

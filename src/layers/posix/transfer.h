@@ -88,9 +88,10 @@ WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direct
     /* Python, C++ and Fortran have buffers of their own, and hand them over when full. */
     if (direction == WEIR_WRITE && result >= WEIR_TEXT_LEAST_UNBUFFERED)
         weir_text_count(cell, &(struct weir_stretch){
-            .start = (uint64_t)cell->slots[CELL_POSIX_F_WRITE_END_TIMESTAMP],
-            .end = event->call.start, .bytes = result,
-            .sample = (const char *)event->buffer + result / 2});
+                                  .start = (uint64_t)cell->slots[CELL_POSIX_F_WRITE_END_TIMESTAMP],
+                                  .end = event->call.start,
+                                  .bytes = result,
+                                  .sample = (const char *)event->buffer + result / 2});
     weir_access_count(thread, cell, &event->call, access);
     weir_thread_leave(thread);
 }

@@ -40,10 +40,11 @@ static void count_text(const struct weir_flow *event)
     int64_t filled = bytes < size ? bytes : size;
     if (filled >= WEIR_TEXT_LEAST && event->form < WEIR_WIDE_CHARACTER)
         weir_text_count(cell, &(struct weir_stretch){
-            .start = (uint64_t)cell->slots[CELL_STDIO_F_WRITE_END_TIMESTAMP],
-            .end = event->call.start, .bytes = bytes,
-            .sample = event->file->_IO_buf_base + filled / 2,
-            .is_printed = event->form == WEIR_COUNTED});
+                                  .start = (uint64_t)cell->slots[CELL_STDIO_F_WRITE_END_TIMESTAMP],
+                                  .end = event->call.start,
+                                  .bytes = bytes,
+                                  .sample = event->file->_IO_buf_base + filled / 2,
+                                  .is_printed = event->form == WEIR_COUNTED});
 }
 
 static void count_time(const struct weir_flow *event)

@@ -49,7 +49,8 @@ WEIR_INLINE bool weir_flow_fits(const struct weir_flow *event, size_t size)
     return event->room > 0 && (size_t)event->room >= size;
 }
 
-/* The first write after a flush is timed, to tell the computing before it from the formatting after.
+/* The first write after a flush is timed, to tell the computing before it from the formatting
+ * after.
  */
 WEIR_INLINE bool weir_flow_starts_burst(const struct weir_flow *event)
 {
@@ -80,7 +81,8 @@ WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
     if (weir_likely(descriptor && form < WEIR_WIDE_CHARACTER)) {
         struct weir_stream *stream = &descriptor->stream;
         if (weir_likely(stream->file == file && stream->owner == thread &&
-                        stream->marks[direction] == event->cursor && !weir_flow_starts_burst(event) &&
+                        stream->marks[direction] == event->cursor &&
+                        !weir_flow_starts_burst(event) &&
                         weir_flow_fits(event, form >= WEIR_COUNTED ? stream->margin : needed))) {
             stream->marks[direction] = NULL;
             event->grip.stream = stream;
