@@ -137,3 +137,22 @@ void weir_origin_note_release(const struct weir_log *log, struct weir_prose *pro
     if (*effects)
         weir_prose_note(prose, "faulty-release", "Darshan %s %s.", release, effects);
 }
+
+bool weir_origin_check_sync_times(const struct weir_log *log, bool *are_lacking,
+                                  struct weir_error *error)
+{
+    const struct weir_section *job = weir_log_find_section(log, "APMPI_JOB");
+    struct weir_cursor *row = job ? weir_cursor_open(job, WEIR_RECORDS, error) : NULL;
+    /* One step only, since the end is past all of APMPI. Reading that will find any damage. */
+    *are_lacking =
+        row && weir_cursor_next(row, error) == WEIR_STEP_ROW &&
+        !weir_cursor_values(row)[weir_counter_find(weir_section_module(job), "MPI_SYNC_MEASURED")]
+             .integer;
+    weir_cursor_close(row);
+    return !job || row;
+}
+
+bool weir_origin_is_measured(bool lacks_sync_times, const char *counter)
+{
+    return !lacks_sync_times || !strstr(counter, "_SYNC_TIME");
+}

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int weir_command_help(const struct weir_command *command)
@@ -46,4 +47,12 @@ int weir_command_output_failed(int cause)
 int weir_command_flush(void)
 {
     return fflush(stdout) != 0 || ferror(stdout) ? weir_command_output_failed(errno) : 0;
+}
+
+size_t weir_command_count(const char *text)
+{
+    char *end;
+    errno = 0;
+    long long count = strtoll(text, &end, 10);
+    return count > 0 && !*end && !errno ? (size_t)count : 0;
 }

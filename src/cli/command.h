@@ -30,7 +30,10 @@ int weir_command_output_failed(int cause);
 /* Flushes stdout and returns the exit status: 0 if all of it was written. */
 int weir_command_flush(void);
 
+/* An option's value as a number from 1, or 0 if it is none. */
+size_t weir_command_count(const char *text);
+
 /* Each is defined in the file of its name. */
 extern const struct weir_command weir_run_command, weir_recover_command, weir_summary_command,
-    weir_show_command, weir_diff_command, weir_dump_command, weir_merge_command,
-    weir_convert_command;
+    weir_show_command, weir_diff_command, weir_dump_command, weir_jobs_command, weir_query_command,
+    weir_merge_command, weir_convert_command;

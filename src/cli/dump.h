@@ -1,6 +1,7 @@
 /* What the parts of `weir dump` share. Each part prints one kind of line, from its own file. */
 #pragma once
 
+#include "analysis/origin.h"
 #include "base/vector.h"
 #include "cli/dump_text.h"
 #include "weir/trace.h"
@@ -47,7 +48,7 @@ static inline union weir_value weir_dump_value(const struct weir_module *module,
 /* False for a counter that the log holds as zeros, though it was never measured. */
 static inline bool weir_dump_is_measured(const struct weir_dump *dump, const char *counter)
 {
-    return !dump->lacks_sync_times || !strstr(counter, "_SYNC_TIME");
+    return weir_origin_is_measured(dump->lacks_sync_times, counter);
 }
 
 /* The job, the log's regions and the mounts. */

@@ -85,18 +85,6 @@ static bool choose_sections(struct weir_dump *dump, const struct weir_dump_reque
     return true;
 }
 
-static bool read_sync_flag(struct weir_dump *dump, struct weir_error *error)
-{
-    const struct weir_section *job = weir_log_find_section(dump->log, "APMPI_JOB");
-    struct weir_cursor *row = job ? weir_cursor_open(job, WEIR_RECORDS, error) : NULL;
-    /* One step only, since the end is past all of APMPI. Its printing will find any damage. */
-    if (row && weir_cursor_next(row, error) == WEIR_STEP_ROW)
-        dump->lacks_sync_times =
-            !weir_dump_value(weir_section_module(job), row, "MPI_SYNC_MEASURED").integer;
-    weir_cursor_close(row);
-    return !job || row;
-}
-
 static bool print_section(struct weir_dump *dump, const struct weir_section *section, int chosen,
                           bool is_whole, struct weir_error *error)
 {
@@ -138,7 +126,8 @@ static bool print_log(struct weir_dump *dump, const struct weir_dump_request *re
         return weir_fail(error, "%s", flaw.message);
     dump->has_calls = request->chosen & WEIR_DUMP_DXT && weir_log_has_trace(dump->log) &&
                       (request->is_filtered || weir_log_has_own_trace(dump->log));
-    if (!choose_sections(dump, request, error) || !read_sync_flag(dump, error))
+    if (!choose_sections(dump, request, error) ||
+        !weir_origin_check_sync_times(dump->log, &dump->lacks_sync_times, error))
         return false;
     bool is_trace = !(request->chosen & WEIR_DUMP_COUNTERS);
     if (dump->format == WEIR_DUMP_TEXT)

@@ -2,9 +2,7 @@
 #include "cli/command.h"
 #include "cli/show_views.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <stdlib.h>
 
 enum { TEXT_ROWS = 20 };
 
@@ -20,15 +18,6 @@ static int show(const struct weir_topic *topic, const char *path, weir_table_vie
     weir_table_free(table);
     weir_log_close(log);
     return status;
-}
-
-/* 0 if it is no number of rows. */
-static size_t parse_limit(const char *text)
-{
-    char *end;
-    errno = 0;
-    long long limit = strtoll(text, &end, 10);
-    return limit > 0 && !*end && !errno ? (size_t)limit : 0;
 }
 
 static int show_main(int argc, char **argv)
@@ -50,7 +39,7 @@ static int show_main(int argc, char **argv)
             return weir_command_misused(command, NULL);
         if (option == 'j')
             is_json = true;
-        else if (!(limit = option == 'a' ? SIZE_MAX : parse_limit(optarg)))
+        else if (!(limit = option == 'a' ? SIZE_MAX : weir_command_count(optarg)))
             return weir_command_misused(command, "--limit takes a number of rows, from 1");
     }
     if (argc - optind != 2)

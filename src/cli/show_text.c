@@ -63,14 +63,6 @@ static void word(const struct weir_column *column, const struct weir_cell *cell,
         memcpy(text + strlen(text), "...", sizeof "...");
 }
 
-static int width_of(const char *text)
-{
-    int width = 0;
-    for (; *text; text++)
-        width += (*text & 0xc0) != 0x80;
-    return width;
-}
-
 static void measure(struct layout *layout, const struct weir_row *row)
 {
     char text[WEIR_TEXT_ROOM];
@@ -79,7 +71,7 @@ static void measure(struct layout *layout, const struct weir_row *row)
         if (!field->column->heading || !row->cells[i].is_set)
             continue;
         word(field->column, &row->cells[i], CELL_ROOM, text);
-        int width = width_of(text), least = width_of(field->column->heading);
+        int width = weir_text_width(text), least = weir_text_width(field->column->heading);
         width = width > least ? width : least;
         field->width = width > field->width ? width : field->width;
         layout->last = i > layout->last ? i : layout->last;
@@ -104,7 +96,7 @@ static void put_cells(const struct layout *layout, const struct weir_row *row)
         if (row)
             word(field->column, &row->cells[i], is_last ? WEIR_TEXT_ROOM : CELL_ROOM, text);
         const char *shown = row ? text : field->column->heading;
-        int padding = field->width - width_of(shown);
+        int padding = field->width - weir_text_width(shown);
         owed += (is_left ? 0 : padding) + (row && is_last ? indent(row->depth) : 0);
         if (*shown) {
             fprintf(layout->out, "%*s%s", owed, "", shown);

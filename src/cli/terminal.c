@@ -16,3 +16,11 @@ void weir_put_line(const char *start, const char *text, size_t room, FILE *out)
     weir_put_within(text, room, out);
     fputc('\n', out);
 }
+
+int weir_text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text++)
+        width += (*text & 0xc0) != 0x80;
+    return width;
+}

@@ -1,0 +1,20 @@
+/* What lies behind a store. */
+#pragma once
+
+#include "archive/archive.h"
+#include "archive/tables.h"
+
+#include <sys/stat.h>
+
+struct weir_store {
+    sqlite3 *database;
+    bool is_kept;
+    struct stat file; /* if it is kept */
+    struct weir_tables catalog;
+};
+
+void weir_table_want_all(struct weir_sql_table *table);
+
+/* Gives each wanted table its statements. An insert takes a rowid, the job and the wanted columns,
+ * and a removal takes the job. */
+bool weir_store_prepare_tables(struct weir_store *store, struct weir_error *error);

@@ -1,0 +1,81 @@
+/* weir jobs: many logs, ranked by what they lost. */
+#include "cli/many_logs.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { TEXT_ROWS = 20 };
+
+static struct weir_quantity count(double value)
+{
+    return weir_format_count(value < 0x1p63 ? (int64_t)value : WEIR_UNKNOWN);
+}
+
+static struct weir_quantity hours(double value)
+{
+    struct weir_quantity worded = {"<0.001"};
+    if (value == 0 || value >= 100)
+        return count(round(value));
+    if (value >= 0.001)
+        snprintf(worded.text, sizeof worded.text, "%.*f", value < 1 ? 3 : 1 + (value < 10), value);
+    return worded;
+}
+
+static const struct weir_look looks[] = {
+    {"lost_rank_hours", "Rank-h lost", hours},
+    {"lost_share", "Share", weir_format_share},
+    {"io_share", "I/O", weir_format_share},
+    {"mpi_share", "MPI", weir_format_share},
+    {"finding", "Finding", NULL},
+    {"rank_hours", "Rank-h used", hours},
+    {"ranks", "Ranks", count},
+    {"logs", "Logs", count},
+    {"user", "User", NULL},
+    {"job_id", "Job", NULL},
+    {"program", "Program", NULL},
+    {"log", "Log", NULL},
+    {0},
+};
+
+static int jobs_main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"by", required_argument, NULL, 'b'},
+        {"sort", required_argument, NULL, 's'},
+        WEIR_MANY_OPTIONS,
+    };
+    const struct weir_command *command = &weir_jobs_command;
+    struct weir_many many = {.result.looks = looks};
+    int group = -1, order = 0, status;
+    for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
+        if (option == 'b') {
+            if ((group = weir_many_choose(optarg, weir_ranking_group)) < 0)
+                return weir_command_misused(command, "--by takes user, program or job");
+        } else if (option == 's') {
+            if ((order = weir_many_choose(optarg, weir_ranking_order)) < 0)
+                return weir_command_misused(command, "--sort takes lost, share, io, mpi or used");
+        } else if ((status = weir_many_option(command, option, &many)) != WEIR_MANY_GO_ON) {
+            return status;
+        }
+    }
+    if (optind == argc && !many.database)
+        return weir_command_misused(command, "expected logs, folders or --database");
+    if (!many.result.limit && many.result.format == WEIR_RESULT_TEXT)
+        many.result.limit = TEXT_ROWS;
+    struct weir_error error;
+    struct weir_store *store = weir_store_open(many.database, optind < argc, &error);
+    many.result.statement = store ? weir_store_rank(store, group, order, &error) : NULL;
+    return weir_many_answer(&many, store, argv + optind, &error);
+}
+
+const struct weir_command weir_jobs_command = {
+    .name = "jobs",
+    .arguments = "[OPTION...] PATH...",
+    .summary = "Rank the jobs of many logs, or folders of logs, by the time that they lost.",
+    .options = "  --by GROUP           Add up the jobs of each user, program or job (its id).\n"
+               "  --sort ORDER         lost: rank-hours at stake in the top finding (default);\n"
+               "                       share: the same, as a share of the run; io or mpi: the\n"
+               "                       share of the run spent there; used: all rank-hours.\n"
+               "" WEIR_MANY_HELP "\nAs text, the first 20 rows are printed by default.\n",
+    .main = jobs_main,
+};

@@ -1,0 +1,69 @@
+/* weir query: SQL over many logs. */
+#include "cli/many_logs.h"
+
+#include <unistd.h>
+
+static int describe(struct weir_many *many, bool by_column, char **words)
+{
+    struct weir_error error;
+    struct weir_store *store = weir_store_open(NULL, true, &error);
+    many->result.statement = store ? weir_store_describe(store, by_column, *words, &error) : NULL;
+    return weir_many_answer(many, store, words + (*words != NULL), &error);
+}
+
+/* So that a mistake in the statement leaves no new database behind. */
+static bool rehearse(const char *sql, struct weir_error *error)
+{
+    struct weir_store *store = weir_store_open(NULL, true, error);
+    bool is_sound = store && weir_store_prepare(store, sql, error);
+    weir_store_close(store);
+    return is_sound;
+}
+
+static int ask(struct weir_many *many, const char *sql, char **paths)
+{
+    const char *database = many->database;
+    struct weir_error error;
+    if (database && access(database, F_OK) != 0 && !rehearse(sql, &error))
+        return weir_command_failed(&error);
+    struct weir_store *store = weir_store_open(database, *paths, &error);
+    many->result.statement = store ? weir_store_prepare(store, sql, &error) : NULL;
+    return weir_many_answer(many, store, paths, &error);
+}
+
+static int query_main(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"tables", no_argument, NULL, 't'},
+        {"columns", no_argument, NULL, 'c'},
+        WEIR_MANY_OPTIONS,
+    };
+    const struct weir_command *command = &weir_query_command;
+    struct weir_many many = {0};
+    int listing = 0, status;
+    for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
+        if (option == 't' || option == 'c')
+            listing = option;
+        else if ((status = weir_many_option(command, option, &many)) != WEIR_MANY_GO_ON)
+            return status;
+    }
+    int words = argc - optind;
+    if (listing && words > (listing == 'c'))
+        return weir_command_misused(command, "--tables takes no argument, and --columns one table");
+    if (listing)
+        return describe(&many, listing == 'c', argv + optind);
+    if (words < (many.database ? 1 : 2))
+        return weir_command_misused(command,
+                                    "expected a statement, and logs, folders or --database");
+    return ask(&many, argv[optind], argv + optind + 1);
+}
+
+const struct weir_command weir_query_command = {
+    .name = "query",
+    .arguments = "[OPTION...] SQL PATH...",
+    .summary = "Answer a question in SQL about many logs, or folders of logs.",
+    .options = "  --tables             List the tables.\n"
+               "  --columns [TABLE]    List the columns of one table, or of all.\n"
+               "" WEIR_MANY_HELP,
+    .main = query_main,
+};
