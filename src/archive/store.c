@@ -69,10 +69,8 @@ static bool lay_out_table(sqlite3 *database, const struct weir_sql_table *table,
     }
     if (!is_new)
         return weir_sql_run(database, error, "%z;", sqlite3_str_finish(sql));
-    return weir_sql_run(database, error,
-                        "CREATE TABLE \"%w\" (job INTEGER%z);"
-                        "CREATE INDEX \"%w_by_job\" ON \"%w\" (job)",
-                        table->name, sqlite3_str_finish(sql), table->name, table->name);
+    return weir_sql_run(database, error, "CREATE TABLE \"%w\" (job INTEGER%z)", table->name,
+                        sqlite3_str_finish(sql));
 }
 
 static bool lay_out(struct weir_store *store, struct weir_error *error)
@@ -144,6 +142,9 @@ void weir_table_want_all(struct weir_sql_table *table)
 
 static bool prepare_table(sqlite3 *database, struct weir_sql_table *table, struct weir_error *error)
 {
+    if (!weir_sql_run(database, error, "CREATE INDEX IF NOT EXISTS \"%w_by_job\" ON \"%w\" (job)",
+                      table->name, table->name))
+        return false;
     sqlite3_str *names = sqlite3_str_new(database), *values = sqlite3_str_new(database);
     for (size_t i = 0; i < table->columns.count; i++)
         if (table->columns.items[i].is_wanted) {

@@ -15,6 +15,6 @@ struct weir_store {
 
 void weir_table_want_all(struct weir_sql_table *table);
 
-/* Gives each wanted table its statements. An insert takes a rowid, the job and the wanted columns,
- * and a removal takes the job. */
+/* Gives each wanted table its index and statements. An insert takes a rowid, the job and the wanted
+ * columns, and a removal takes the job. */
 bool weir_store_prepare_tables(struct weir_store *store, struct weir_error *error);
