@@ -114,6 +114,8 @@ static void note_pipes(struct weir_study *study)
 
 static void note_trace(struct weir_study *study)
 {
+    if (!weir_log_has_own_trace(study->log))
+        return;
     struct weir_error error;
     struct weir_trace_reader *reader = weir_trace_reader_open(study->log, NULL, &error);
     const struct weir_trace_thread *thread;

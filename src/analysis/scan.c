@@ -4,8 +4,8 @@
 #include "analysis/amount.h"
 #include "base/error.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct binding {
     const struct weir_scan *scan;
@@ -61,8 +61,10 @@ const struct weir_module *weir_scan_module(const struct weir_log *log, const cha
 int weir_scan_counter(const struct weir_module *module, const char *start, const char *end)
 {
     char name[96];
-    snprintf(name, sizeof name, "%s%s", start, end);
-    return module ? weir_counter_find(module, name) : -1;
+    if (!module || strlen(start) + strlen(end) >= sizeof name)
+        return -1;
+    stpcpy(stpcpy(name, start), end);
+    return weir_counter_find(module, name);
 }
 
 static int find(const struct weir_module *module, const char *prefix,

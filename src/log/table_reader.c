@@ -19,8 +19,11 @@ struct weir_table_reader {
     int16_t known_as[MOST_STORED_COLUMNS]; /* a place in the layout, or -1 */
 };
 
-static int find_column(const struct weir_layout *layout, const char *name)
+/* Unless another release wrote the log, a column is stored in its `likely` place. */
+static int find_column(const struct weir_layout *layout, const char *name, int likely)
 {
+    if (likely < layout->column_count && strcmp(layout->columns[likely].name, name) == 0)
+        return likely;
     for (int i = 0; i < layout->column_count; i++)
         if (strcmp(layout->columns[i].name, name) == 0)
             return i;
@@ -31,10 +34,10 @@ const char *weir_table_next_unknown(int table, struct weir_scan *columns)
 {
     struct weir_layout layout;
     weir_table_layout(table, &layout);
-    while (columns->left && !columns->failed) {
+    for (int stored = 0; columns->left && !columns->failed; stored++) {
         struct weir_scan entry = weir_scan_part(columns);
         const char *name = weir_scan_text(&entry);
-        if (find_column(&layout, name) < 0)
+        if (find_column(&layout, name, stored) < 0)
             return name;
     }
     return NULL;
@@ -44,7 +47,7 @@ static bool match_columns(struct weir_table_reader *reader, struct weir_scan col
 {
     while (columns.left) {
         struct weir_scan entry = weir_scan_part(&columns);
-        int place = find_column(&reader->layout, weir_scan_text(&entry));
+        int place = find_column(&reader->layout, weir_scan_text(&entry), reader->stored_count);
         uint64_t encoding = weir_scan_varint(&entry);
         if (entry.failed || reader->stored_count == MOST_STORED_COLUMNS)
             return false;

@@ -2,6 +2,7 @@
 #include "log/trailer.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -43,11 +44,30 @@ const struct weir_module *weir_table_module(int table)
     return &weir_modules[(table - WEIR_TABLE_RECORDS) % WEIR_MODULES];
 }
 
+static const char *stem_of(int table)
+{
+    return table < WEIR_TABLE_RECORDS ? fixed_tables[table].name : weir_table_module(table)->name;
+}
+
+static const char *ending_of(int table)
+{
+    return table < WEIR_TABLE_DETAIL ? "" : ".detail";
+}
+
 void weir_table_name(int table, char name[WEIR_LONGEST_TABLE_NAME])
 {
-    snprintf(name, WEIR_LONGEST_TABLE_NAME, "%s%s",
-             table < WEIR_TABLE_RECORDS ? fixed_tables[table].name : weir_table_module(table)->name,
-             table < WEIR_TABLE_DETAIL ? "" : ".detail");
+    snprintf(name, WEIR_LONGEST_TABLE_NAME, "%s%s", stem_of(table), ending_of(table));
+}
+
+int weir_table_find(const char *name)
+{
+    for (int table = 0; table < WEIR_TABLES; table++) {
+        const char *stem = stem_of(table);
+        if (*name == *stem && strncmp(name, stem, strlen(stem)) == 0 &&
+            strcmp(name + strlen(stem), ending_of(table)) == 0)
+            return table;
+    }
+    return -1;
 }
 
 static enum weir_encoding encoding_of(const struct weir_counter *counter)

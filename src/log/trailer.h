@@ -64,6 +64,7 @@ struct weir_layout {
 };
 
 void weir_table_name(int table, char name[WEIR_LONGEST_TABLE_NAME]);
+int weir_table_find(const char *name); /* or -1 */
 void weir_table_layout(int table, struct weir_layout *layout);
 
 /* The module of a table of records or of detail. */

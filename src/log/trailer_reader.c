@@ -2,6 +2,7 @@
 #include "log/trailer_reader.h"
 
 #include <libdeflate.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
@@ -31,7 +32,13 @@ static bool unpack(const struct weir_trailer *trailer, const struct weir_block *
 {
     if (libdeflate_crc32(0, stored, block->size) != block->crc)
         return weir_trailer_damaged(trailer, "wrong checksum", error);
-    size_t size = ZSTD_decompress(raw, block->raw_size, stored, block->size);
+    /* A new context costs more than a small block does. Threads that share the log take turns. */
+    struct weir_trailer *lender = (struct weir_trailer *)trailer;
+    ZSTD_DCtx *zstd = atomic_exchange(&lender->spare_zstd, NULL);
+    if (!zstd && !(zstd = ZSTD_createDCtx()))
+        return weir_source_no_memory(trailer->source, error);
+    size_t size = ZSTD_decompressDCtx(zstd, raw, block->raw_size, stored, block->size);
+    ZSTD_freeDCtx(atomic_exchange(&lender->spare_zstd, zstd));
     if (ZSTD_isError(size))
         return weir_trailer_damaged(trailer, ZSTD_getErrorName(size), error);
     return size == block->raw_size || weir_trailer_damaged(trailer, "a block is short", error);
@@ -64,23 +71,12 @@ struct weir_block weir_trailer_next_group(struct weir_scan *groups)
     return block;
 }
 
-static int identify(const char *name)
-{
-    for (int table = 0; table < WEIR_TABLES; table++) {
-        char known[WEIR_LONGEST_TABLE_NAME];
-        weir_table_name(table, known);
-        if (strcmp(name, known) == 0)
-            return table;
-    }
-    return -1;
-}
-
 /* Groups must fit in `room` together, so that no log can have one block read over and over. */
 static bool parse_table(struct weir_scan entry, uint64_t end, uint64_t *room,
                         struct weir_stored_table *table)
 {
     table->name = weir_scan_text(&entry);
-    table->known_as = identify(table->name);
+    table->known_as = weir_table_find(table->name);
     table->columns = weir_scan_part(&entry);
     table->groups = weir_scan_part(&entry);
     for (struct weir_scan groups = table->groups; groups.left;) {
@@ -189,6 +185,7 @@ bool weir_trailer_verify(const struct weir_trailer *trailer, struct weir_error *
 
 void weir_trailer_close(struct weir_trailer *trailer)
 {
+    ZSTD_freeDCtx(trailer->spare_zstd);
     free(trailer->index.items);
     free(trailer->tables.items);
 }

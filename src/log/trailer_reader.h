@@ -22,6 +22,7 @@ struct weir_trailer {
     struct weir_bytes index;
     WEIR_VECTOR(struct weir_stored_table) tables;
     const struct weir_stored_table *known[WEIR_TABLES]; /* NULL where the log has none */
+    _Atomic(struct ZSTD_DCtx_s *) spare_zstd;
 };
 
 /* Checks the footer, the index and the Darshan part against their checksums. */
