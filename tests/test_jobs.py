@@ -111,14 +111,25 @@ def test_a_job_with_no_end_is_unknown_and_last(site):
 
 def test_the_table_has_20_rows_unless_told():
     copies(job_log("one.darshan", slow=50.0), "logs", 23)
-    heading, *rows, rest = weir("jobs", "logs").stdout.splitlines()
+    _, _, heading, *rows, rest = weir("jobs", "logs").stdout.splitlines()
     assert (len(rows), rest) == (20, "... and 3 more; --all shows them.")
     assert {row.index("logs/") for row in rows} == {heading.index("Log")}
     assert rows[0].split()[2] == "51%"
-    assert len(weir("jobs", "--all", "logs").stdout.splitlines()) == 1 + 23
+    assert len(weir("jobs", "--all", "logs").stdout.splitlines()) == 3 + 23
     table = list(csv.DictReader(weir("jobs", "--csv", "logs").stdout.splitlines()))
     assert [row["log"] for row in table] == [row["log"] for row in jobs("logs")]
     assert len(table) == 23
+
+
+def test_the_table_opens_with_the_totals_of_all_logs(site):
+    rows = jobs(site)
+    lost, used = (sum(row[key] for row in rows) for key in ("lost_rank_hours", "rank_hours"))
+    assert weir("jobs", "-n1", site).stdout.splitlines()[0] == (
+        f"4 logs of {used:.1f} rank-hours. "
+        f"Lost: {lost:.3f} ({lost / used:.1%}), the most to {rows[0]['finding']}."
+    )
+    told = weir("jobs", "logs/a/fine.darshan").stdout
+    assert told.startswith("1 log of 10.0 rank-hours. No findings.\n")
 
 
 def test_a_log_that_is_reached_twice_counts_once(site):
@@ -180,7 +191,7 @@ def test_names_stay_text():
     name = "=\x1b[2J\n'\"; DROP TABLE jobs;--.darshan"
     job_log(name, program="=1+")
     assert jobs(name)[0]["log"] == name
-    _, row = weir("jobs", name).stdout.splitlines()
+    _, _, _, row = weir("jobs", name).stdout.splitlines()
     assert "\x1b" not in row
     [row] = csv.DictReader(weir("jobs", "--csv", name).stdout.splitlines())
     assert (row["program"], row["log"][:8]) == (r"\x3d1+", r"\x3d\x1b")

@@ -42,6 +42,9 @@ sqlite3_stmt *weir_store_describe(struct weir_store *store, bool by_column, cons
 /* What `weir jobs` can group and sort by, from 0 until NULL. */
 const char *weir_ranking_group(size_t index);
 const char *weir_ranking_order(size_t index);
+enum { WEIR_TOTAL_LOGS, WEIR_TOTAL_USED, WEIR_TOTAL_LOST, WEIR_TOTAL_FINDING };
+/* A statement whose one row has those totals of what a ranking loaded. */
+sqlite3_stmt *weir_store_total(struct weir_store *store, struct weir_error *error);
 /* The statement that ranks jobs, or groups of them if `group` is not negative. */
 sqlite3_stmt *weir_store_rank(struct weir_store *store, int group, int order,
                               struct weir_error *error);

@@ -1,5 +1,5 @@
 /* The statements behind `weir jobs`. */
-#include "archive/archive.h"
+#include "archive/store.h"
 
 static const struct group {
     const char *name, *key, *shown;
@@ -51,6 +51,14 @@ const char *weir_ranking_order(size_t index)
     "sum(lost_rank_hours) AS lost_rank_hours, %s FROM marked GROUP BY key) "                       \
     "SELECT lost_rank_hours, lost_share, io_share, mpi_share, finding, rank_hours, logs, %s "      \
     "FROM totals LEFT JOIN kinds ON kinds.key IS totals.key AND place = 1" RANKED
+
+sqlite3_stmt *weir_store_total(struct weir_store *store, struct weir_error *error)
+{
+    return weir_sql_prepare(store->database, error,
+                            "SELECT count(*), total(rank_hours), total(lost_rank_hours), "
+                            "(SELECT finding FROM jobs WHERE finding NOT NULL GROUP BY finding "
+                            "ORDER BY sum(lost_rank_hours) DESC, finding) FROM jobs");
+}
 
 sqlite3_stmt *weir_store_rank(struct weir_store *store, int group, int order,
                               struct weir_error *error)

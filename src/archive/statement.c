@@ -1,8 +1,8 @@
 /* Prepares a user's statement, and learns from that which tables and columns to load. */
 #include "archive/store.h"
+#include "archive/users.h"
 
 #include <ctype.h>
-#include <pwd.h>
 #include <string.h>
 
 static int authorize(void *context, int action, const char *table_name, const char *column_name,
@@ -55,42 +55,17 @@ static void want_joined(struct weir_tables *catalog, const char *sql)
     }
 }
 
-/* A look-up may go over the network, and few users own most jobs. */
-struct known_users {
-    struct known_user {
-        int64_t uid;
-        char name[64];
-    } slots[256];
-};
-
-static void user_name(sqlite3_context *call, int count, sqlite3_value **arguments)
+/* To create every table would take longer than reading fifty small logs. */
+static bool lay_out_mentioned(struct weir_store *store, const char *sql, struct weir_error *error)
 {
-    (void)count;
-    if (sqlite3_value_type(arguments[0]) != SQLITE_INTEGER)
-        return;
-    struct known_users *users = sqlite3_user_data(call);
-    int64_t uid = sqlite3_value_int64(arguments[0]);
-    struct known_user *user = &users->slots[(uint8_t)uid];
-    if (!*user->name || user->uid != uid) {
-        const struct passwd *entry = uid == (uid_t)uid ? getpwuid((uid_t)uid) : NULL;
-        user->uid = uid;
-        if (entry)
-            sqlite3_snprintf(sizeof user->name, user->name, "%s", entry->pw_name);
-        else
-            sqlite3_snprintf(sizeof user->name, user->name, "%lld", (long long)uid);
+    bool reads_schema = strcasestr(sql, "sqlite_") || strcasestr(sql, "pragma_");
+    for (size_t i = 0; !store->is_kept && i < store->catalog.tables.count; i++) {
+        const struct weir_sql_table *table = &store->catalog.tables.items[i];
+        if ((reads_schema || mentions(sql, table->name)) &&
+            !weir_table_lay_out(store->database, table, error))
+            return false;
     }
-    sqlite3_result_text(call, user->name, -1, SQLITE_TRANSIENT);
-}
-
-static bool add_functions(sqlite3 *database, struct weir_error *error)
-{
-    struct known_users *users = sqlite3_malloc(sizeof *users);
-    if (!users)
-        return weir_fail_memory(error);
-    memset(users, 0, sizeof *users);
-    return sqlite3_create_function_v2(database, "user_name", 1, SQLITE_UTF8, users, user_name, NULL,
-                                      NULL, sqlite3_free) == SQLITE_OK ||
-           weir_sql_fail(database, error);
+    return true;
 }
 
 static bool prepare_one(sqlite3 *database, const char *sql, sqlite3_stmt **statement,
@@ -114,7 +89,7 @@ static bool prepare_one(sqlite3 *database, const char *sql, sqlite3_stmt **state
 sqlite3_stmt *weir_store_prepare(struct weir_store *store, const char *sql,
                                  struct weir_error *error)
 {
-    if (!add_functions(store->database, error))
+    if (!lay_out_mentioned(store, sql, error) || !weir_users_add_function(store->database, error))
         return NULL;
     sqlite3_stmt *statement;
     sqlite3_set_authorizer(store->database, authorize, &store->catalog);

@@ -49,8 +49,8 @@ static bool has_column(sqlite3 *database, const char *table, const char *column)
                                          NULL) == SQLITE_OK;
 }
 
-static bool lay_out_table(sqlite3 *database, const struct weir_sql_table *table,
-                          struct weir_error *error)
+bool weir_table_lay_out(sqlite3 *database, const struct weir_sql_table *table,
+                        struct weir_error *error)
 {
     bool is_new = !has_column(database, table->name, "job");
     sqlite3_str *sql = sqlite3_str_new(database);
@@ -76,19 +76,16 @@ static bool lay_out_table(sqlite3 *database, const struct weir_sql_table *table,
 static bool lay_out(struct weir_store *store, struct weir_error *error)
 {
     sqlite3 *database = store->database;
-    if (!weir_sql_run(database, error, "%sBEGIN IMMEDIATE",
-                      store->is_kept ? "" : "PRAGMA journal_mode = OFF;"))
+    if (!weir_sql_run(database, error, "BEGIN IMMEDIATE"))
         return false;
     for (size_t i = 0; i < store->catalog.tables.count; i++)
-        if (!lay_out_table(database, &store->catalog.tables.items[i], error))
+        if (!weir_table_lay_out(database, &store->catalog.tables.items[i], error))
             return false;
-    return (!store->is_kept ||
-            weir_sql_run(database, error,
-                         "CREATE INDEX IF NOT EXISTS jobs_by_log ON jobs (log);"
-                         "CREATE INDEX IF NOT EXISTS jobs_by_stamp ON jobs (stamp);"
-                         "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                         APPLICATION_ID, VERSION)) &&
-           weir_sql_run(database, error, "COMMIT");
+    return weir_sql_run(database, error,
+                        "CREATE INDEX IF NOT EXISTS jobs_by_log ON jobs (log);"
+                        "CREATE INDEX IF NOT EXISTS jobs_by_stamp ON jobs (stamp);"
+                        "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+                        APPLICATION_ID, VERSION);
 }
 
 static bool open_database(struct weir_store *store, const char *path, bool will_add,
@@ -103,7 +100,9 @@ static bool open_database(struct weir_store *store, const char *path, bool will_
     /* Or else a misspelt column in double quotes is taken for text. */
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     if (!path)
-        return lay_out(store, error);
+        return weir_sql_run(store->database, error, "PRAGMA journal_mode = OFF") &&
+               weir_table_lay_out(store->database, weir_tables_find(&store->catalog, "jobs"),
+                                  error);
     for (size_t i = 0; i < store->catalog.tables.count; i++)
         weir_table_want_all(&store->catalog.tables.items[i]);
     return check_version(store->database, path, error) && (!will_add || lay_out(store, error)) &&

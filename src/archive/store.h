@@ -13,6 +13,11 @@ struct weir_store {
     struct weir_tables catalog;
 };
 
+/* Creates the table, or adds the columns that it lacks. A temporary store begins with `jobs` alone.
+ */
+bool weir_table_lay_out(sqlite3 *database, const struct weir_sql_table *table,
+                        struct weir_error *error);
+
 void weir_table_want_all(struct weir_sql_table *table);
 
 /* Gives each wanted table its index and statements. An insert takes a rowid, the job and the wanted

@@ -1,5 +1,6 @@
 /* weir jobs: many logs, ranked by what they lost. */
 #include "cli/many_logs.h"
+#include "cli/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -37,6 +38,25 @@ static const struct weir_look looks[] = {
     {0},
 };
 
+static bool put_verdict(struct weir_store *store, struct weir_error *error)
+{
+    sqlite3_stmt *total = weir_store_total(store, error);
+    if (!total || weir_sql_step(total, error) != WEIR_STEP_ROW)
+        return false;
+    int64_t logs = sqlite3_column_int64(total, WEIR_TOTAL_LOGS);
+    double used = sqlite3_column_double(total, WEIR_TOTAL_USED),
+           lost = sqlite3_column_double(total, WEIR_TOTAL_LOST);
+    printf("%s %s of %s rank-hours. ", weir_format_count(logs).text, logs == 1 ? "log" : "logs",
+           hours(used).text);
+    if (lost > 0) {
+        printf("Lost: %s (%s), the most to ", hours(lost).text,
+               weir_format_share(lost / used).text);
+        weir_put_within(weir_sql_text(total, WEIR_TOTAL_FINDING), WEIR_TEXT_ROOM, stdout);
+    }
+    puts(lost > 0 ? ".\n" : "No findings.\n");
+    return true;
+}
+
 static int jobs_main(int argc, char **argv)
 {
     static const struct option options[] = {
@@ -45,7 +65,7 @@ static int jobs_main(int argc, char **argv)
         WEIR_MANY_OPTIONS,
     };
     const struct weir_command *command = &weir_jobs_command;
-    struct weir_many many = {.result.looks = looks};
+    struct weir_many many = {.result.looks = looks, .introduce = put_verdict};
     int group = -1, order = 0, status;
     for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
         if (option == 'b') {

@@ -110,6 +110,14 @@ static bool load(const struct weir_many *many, struct weir_store *store, char *c
     return is_loaded;
 }
 
+static bool print(const struct weir_many *many, struct weir_store *store, struct weir_error *error)
+{
+    if (many->result.format != WEIR_RESULT_TEXT)
+        return weir_result_as_data(&many->result, error);
+    return (!many->introduce || many->introduce(store, error)) &&
+           weir_result_as_text(&many->result, error);
+}
+
 int weir_many_answer(struct weir_many *many, struct weir_store *store, char *const *paths,
                      struct weir_error *error)
 {
@@ -119,8 +127,7 @@ int weir_many_answer(struct weir_many *many, struct weir_store *store, char *con
         result->limit = SIZE_MAX;
     bool is_answered = result->statement &&
                        (!*paths || load(many, store, paths, &progress, error)) &&
-                       (result->format == WEIR_RESULT_TEXT ? weir_result_as_text(result, error)
-                                                           : weir_result_as_data(result, error));
+                       print(many, store, error);
     int status = is_answered ? weir_command_flush() : weir_command_failed(error);
     weir_store_close(store);
     return progress.problems ? WEIR_EXIT_ERROR : status;

@@ -29,6 +29,8 @@ struct weir_many {
     struct weir_result result; /* a limit of 0 is none */
     size_t threads;
     const char *database; /* or NULL */
+    /* Prints what goes above a table for people, once the logs are loaded. May be NULL. */
+    bool (*introduce)(struct weir_store *store, struct weir_error *error);
 };
 
 enum { WEIR_MANY_GO_ON = -1 };
