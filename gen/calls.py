@@ -22,7 +22,7 @@ class Call:
     parameters: list[Parameter]
     takes_format: bool  # it ends in "...", to be passed on as a va_list
     event: str
-    begins: bool
+    begin: str  # the begin hook, less its prefix and suffix, or "none"
     hook: str  # empty if the begin hook does everything
     constants: dict[str, str]
     via: str
@@ -116,7 +116,7 @@ def parse_calls(line: Line, context: Context) -> list[Call]:
         parameters=parameters,
         takes_format=parts[3].endswith("..."),
         event=context.event,
-        begins=options.pop("begin", "") != "none",
+        begin=options.pop("begin", context.event),
         hook=context.hook,
         via=options.pop("via", ""),
         spelling=options.pop("as", ""),

@@ -78,7 +78,7 @@ def body(call: Call, by_name: dict[str, Call]) -> list[str]:
     forward = f"real({argument_list(call, target)});"
     shortcut = f"real({', '.join(f'a{place}' for place in range(len(call.parameters)))})"
     instance = f"weir_instance_of(WEIR_FAMILY_{call.family}, __builtin_return_address(0))"
-    begin = f"weir_{call.event}_begin(&event)" if call.begins else "true"
+    begin = "true" if call.begin == "none" else f"weir_{call.begin}_begin(&event)"
     # Converting a floating-point result could raise an exception in the program.
     outcome = "(intptr_t)result" if returns and "double" not in call.result else "0"
     end = f"if (watched) weir_{call.hook}(&event, {outcome});"

@@ -28,7 +28,7 @@ def check_log(first_call, longest):
     assert calls.pop(0) in first_call
     assert calls == {1: "MPI_Recv", 2: "MPI_Barrier"}
     text = weir("summary", LOG).stdout
-    assert "MPI_Recv" in text
+    assert "MPI_Recv from rank 0" in text
     assert "MPI_Barrier" in text
     assert not list(Path().glob("weir-job-*"))
 

@@ -10,13 +10,16 @@
 
 #define LONG_CALL 0.5
 
-enum { MOST_GROUPS = 4, SIGNAL_STATUS = 128 };
+enum { MOST_GROUPS = 4, MOST_PEERS = 4, SIGNAL_STATUS = 128 };
 
 struct group {
     const struct weir_process *first;
     const char *file; /* of the call, if they all agree */
     double longest;   /* that any had been in the call */
     WEIR_VECTOR(int64_t) ranks;
+    bool peers_differ;
+    size_t with_peers;
+    const char *peers; /* of the first few that have any, each after its rank */
 };
 
 static const char *signal_name(struct weir_study *study, int64_t number)
@@ -80,6 +83,11 @@ static void note_group(struct weir_study *study, struct group *group)
     if (*first->call)
         place = weir_study_text(study, " in %s%s%s", first->call, *group->file ? " on " : "",
                                 group->file);
+    if (group->peers_differ)
+        who = weir_study_text(study, "%s (%s%s)", who, group->peers,
+                              group->with_peers > MOST_PEERS ? "; ..." : "");
+    else if (*first->call_peers)
+        place = weir_study_text(study, "%s %s", place, first->call_peers);
     if (*first->call && group->longest >= LONG_CALL)
         place =
             weir_study_text(study, "%s after %s%s", place, group->ranks.count > 1 ? "up to " : "",
@@ -108,6 +116,11 @@ static bool join(struct weir_study *study, struct group *groups, const struct we
     } else if (strcmp(group->file, process->call_file) != 0) {
         group->file = "";
     }
+    group->peers_differ |= strcmp(group->first->call_peers, process->call_peers) != 0;
+    if (*process->call_peers && group->with_peers++ < MOST_PEERS)
+        group->peers =
+            weir_study_text(study, "%s%s%" PRId64 " %s", group->peers ? group->peers : "",
+                            group->peers ? "; " : "", process->rank, process->call_peers);
     return true;
 }
 

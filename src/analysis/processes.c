@@ -15,6 +15,7 @@ static const struct weir_field fields[] = {
     WEIR_FIELD("STATUS", weir_process, status),
     WEIR_FIELD("CALL", weir_process, call),
     WEIR_FIELD("CALL_FILE", weir_process, call_file),
+    WEIR_FIELD("CALL_PEERS", weir_process, call_peers),
     WEIR_FIELD("UNSEEN_BYTES_READ", weir_process, unseen[WEIR_READ]),
     WEIR_FIELD("UNSEEN_BYTES_WRITTEN", weir_process, unseen[WEIR_WRITE]),
     WEIR_FIELD("UNSEEN_PROGRAM", weir_process, unseen_program),

@@ -40,7 +40,8 @@ struct weir_files {
 };
 
 struct weir_process {
-    const char *command, *role, *ending, *call, *call_file, *unseen_program, *unseen_cause;
+    const char *command, *role, *ending, *call, *call_file, *call_peers, *unseen_program,
+        *unseen_cause;
     int64_t parent, rank, pid, status, folded_calls, lost_calls, paused;
     int64_t unseen[WEIR_DIRECTIONS];
     double start, end, call_start;

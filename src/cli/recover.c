@@ -5,7 +5,6 @@
 #include "log/destination.h"
 #include "weir/format.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <getopt.h>
 #include <sys/stat.h>
@@ -94,34 +93,28 @@ static bool is_own_folder(const char *path)
     return lstat(path, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == geteuid();
 }
 
-static void search(const char *place, const struct weir_settings *settings, int tally[OUTCOMES])
+struct search {
+    const struct weir_settings *settings;
+    int tally[OUTCOMES];
+};
+
+static void recover_found(void *context, const char *path, uid_t owner)
 {
-    DIR *listing = place ? opendir(place) : NULL;
-    if (!listing)
+    struct search *search = context;
+    struct weir_error error;
+    if (owner != geteuid())
         return;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        char path[PATH_MAX];
-        struct weir_error error;
-        snprintf(path, sizeof path, "%s/%s", place, entry->d_name);
-        if (strncmp(entry->d_name, WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) != 0 ||
-            !is_own_folder(path))
-            continue;
-        enum outcome outcome = recover(path, settings, &error);
-        if (outcome == FAILED)
-            weir_command_failed(&error);
-        tally[outcome]++;
-    }
-    closedir(listing);
+    enum outcome outcome = recover(path, search->settings, &error);
+    if (outcome == FAILED)
+        weir_command_failed(&error);
+    search->tally[outcome]++;
 }
 
 static int recover_all(const struct weir_settings *settings)
 {
-    int tally[OUTCOMES] = {0};
-    const char *places[WEIR_SPOOL_PLACES] = {settings->spool.text};
-    if (!*settings->spool.text)
-        weir_spool_places(places);
-    for (int i = 0; i < WEIR_SPOOL_PLACES; i++)
-        search(places[i], settings, tally);
+    struct search search = {.settings = settings};
+    weir_folders_find(settings->spool.text, recover_found, &search);
+    const int *tally = search.tally;
     if (!tally[RECOVERED] && !tally[FAILED])
         fprintf(stderr, "weir: no dead job of yours was found%s\n",
                 tally[RUNNING] ? "; jobs that are still running were left alone" : "");

@@ -63,6 +63,9 @@ static void fill_ledger(struct run *run)
     ledger->force = run->settings.force.number != 0;
     run->clock = weir_clock_calibrate();
     clock_gettime(CLOCK_REALTIME, &ledger->start);
+    ledger->run_pid = getpid();
+    ledger->run_birth = weir_birth_of(ledger->run_pid);
+    ledger->cycles = run->clock.cycles;
     ledger->origin = run->clock.origin;
     ledger->ticks_per_second = run->clock.ticks_per_second;
 }

@@ -145,6 +145,8 @@ void weir_harvest_free(struct weir_harvest *harvest)
     weir_each (digest, &harvest->digests) {
         free(digest->command);
         free(digest->call_file);
+        free(digest->awaits.items);
+        free(digest->memberships.items);
     }
     weir_each (event, &harvest->events)
         free(event->program);

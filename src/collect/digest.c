@@ -1,7 +1,6 @@
 /* Boils one spool down to a digest of its process image, events, shares and heat. */
 #include "collect/harvest.h"
 
-#include "base/hash.h"
 #include "calls.h"
 #include "model/track.h"
 
@@ -15,6 +14,7 @@ struct reading {
     struct weir_heat heat; /* of all threads */
     uint64_t unmapped[WEIR_DIRECTIONS];
     struct weir_activity activity;
+    const struct weir_thread *thread; /* that it is of */
     bool in_mpi;
 };
 
@@ -44,15 +44,16 @@ static void add_heat(struct weir_heat *sum, const struct weir_heat *heat)
 }
 
 /* A helper thread that waits on a pipe says less than an MPI call or a call on a file. */
-static void consider_activity(struct reading *reading, const struct weir_activity *activity,
-                              bool mpi)
+static void consider_activity(struct reading *reading, const struct weir_thread *thread, bool mpi)
 {
+    const struct weir_activity *activity = mpi ? &thread->mpi : &thread->system;
     if (activity->call == 0 || activity->call >= WEIR_CALLS)
         return;
     reading->digest->last_seen = weir_later(reading->digest->last_seen, activity->since);
     if (!reading->activity.call || mpi > reading->in_mpi ||
         (mpi == reading->in_mpi && activity->since > reading->activity.since)) {
         reading->activity = *activity;
+        reading->thread = thread;
         reading->in_mpi = mpi;
     }
 }
@@ -72,8 +73,8 @@ static void read_thread(struct reading *reading, const struct weir_thread *threa
     totals->pipe_time += (uint64_t)thread->pipe_time;
     reading->digest->last_seen = weir_later(reading->digest->last_seen, thread->now);
     add_heat(&reading->heat, &thread->heat);
-    consider_activity(reading, &thread->system, false);
-    consider_activity(reading, &thread->mpi, true);
+    consider_activity(reading, thread, false);
+    consider_activity(reading, thread, true);
 }
 
 static void read_track(struct weir_digest *digest, const struct weir_track *track)
@@ -166,18 +167,17 @@ static void keep_activity(struct reading *reading)
     reading->digest->call_is_io = file && !(file->entry.block.flags & WEIR_NAME_NOT_A_FILE);
     reading->digest->call_is_mpi = reading->in_mpi;
     reading->digest->call_file = path ? weir_sure(strdup(path)) : NULL;
-}
-
-static uint64_t key_of(const struct weir_image *image)
-{
-    return weir_hash_word(image->start) + (uint64_t)image->pid;
+    weir_memberships_read(&reading->view, &reading->digest->image, &reading->digest->memberships);
+    if (reading->in_mpi)
+        weir_awaits_read(&reading->view, &reading->digest->image, &reading->digest->memberships,
+                         reading->thread, &reading->digest->awaits);
 }
 
 static void read_image(struct reading *reading, const struct weir_image *image,
                        const struct weir_command_block *command, const struct weir_spool *spool)
 {
     struct weir_harvest *harvest = reading->harvest;
-    uint64_t key = key_of(image);
+    uint64_t key = weir_spool_key(image->pid, image->start);
     if (weir_index_find(&harvest->digested, key) != WEIR_ABSENT)
         return;
     weir_index_add(&harvest->digested, key);
@@ -201,19 +201,13 @@ static void read_image(struct reading *reading, const struct weir_image *image,
     keep_elapsed(reading->digest);
 }
 
-static const void *find_block(struct weir_view search, enum weir_block_kind kind)
-{
-    const struct weir_block *block;
-    while ((block = weir_view_next(&search)) && block->kind != kind)
-        continue;
-    return block;
-}
-
 struct weir_digest *weir_harvest_digest_of(const struct weir_harvest *harvest,
                                            const struct weir_view *view)
 {
-    const struct weir_image *image = find_block(*view, WEIR_BLOCK_IMAGE);
-    size_t number = image ? weir_index_find(&harvest->digested, key_of(image)) : WEIR_ABSENT;
+    const struct weir_image *image = weir_view_first(view, WEIR_BLOCK_IMAGE);
+    size_t number =
+        image ? weir_index_find(&harvest->digested, weir_spool_key(image->pid, image->start))
+              : WEIR_ABSENT;
     return number < harvest->digests.count ? &harvest->digests.items[number] : NULL;
 }
 
@@ -222,9 +216,9 @@ void weir_harvest_digest(void *context, const struct weir_spool *spool)
     struct weir_harvest *harvest = context;
     struct reading reading = {.harvest = harvest};
     if (weir_view_open(&reading.view, spool->bytes, spool->size)) {
-        const struct weir_image *image = find_block(reading.view, WEIR_BLOCK_IMAGE);
+        const struct weir_image *image = weir_view_first(&reading.view, WEIR_BLOCK_IMAGE);
         if (image)
-            read_image(&reading, image, find_block(reading.view, WEIR_BLOCK_COMMAND), spool);
+            read_image(&reading, image, weir_view_first(&reading.view, WEIR_BLOCK_COMMAND), spool);
     } else if (spool->size == 0 && !spool->live) {
         *weir_append(&harvest->events) = (struct weir_event){WEIR_EVENT_NO_ROOM, spool->pid,
                                                              spool->start, .witness = WEIR_NOBODY};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/index.h"
+#include "collect/awaits.h"
 #include "collect/program.h"
 #include "collect/store.h"
 #include "collect/sure.h"
@@ -36,6 +37,8 @@ struct weir_digest {
     char *call_file;
     uint64_t call_since;
     bool call_is_io, call_is_mpi;
+    struct weir_awaits awaits;
+    struct weir_memberships memberships;
     size_t process;
 };
 

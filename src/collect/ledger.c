@@ -25,10 +25,39 @@ void weir_spool_places(const char *places[WEIR_SPOOL_PLACES])
     places[2] = "/tmp";
 }
 
+static void search(const char *place, weir_folder_finder *found, void *context)
+{
+    DIR *listing = place ? opendir(place) : NULL;
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char path[PATH_MAX];
+        struct stat info;
+        snprintf(path, sizeof path, "%s/%s", place, entry->d_name);
+        if (strncmp(entry->d_name, WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) == 0 &&
+            lstat(path, &info) == 0 && S_ISDIR(info.st_mode))
+            found(context, path, info.st_uid);
+    }
+    closedir(listing);
+}
+
+void weir_folders_find(const char *setting, weir_folder_finder *found, void *context)
+{
+    const char *places[WEIR_SPOOL_PLACES] = {setting};
+    if (!*setting)
+        weir_spool_places(places);
+    for (int i = 0; i < WEIR_SPOOL_PLACES; i++)
+        search(places[i], found, context);
+}
+
+static bool enter(struct weir_folder *folder)
+{
+    return (folder->fd = open(folder->path, O_RDONLY | O_DIRECTORY | OPEN_FLAGS)) >= 0;
+}
+
 static bool lock(struct weir_folder *folder)
 {
-    folder->fd = open(folder->path, O_RDONLY | O_DIRECTORY | OPEN_FLAGS);
-    return folder->fd >= 0 && (flock(folder->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+    return enter(folder) && (flock(folder->fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK);
 }
 
 static bool save(const struct weir_folder *folder, int flags, size_t size)
@@ -130,6 +159,11 @@ bool weir_folder_open(struct weir_folder *folder, const char *path, struct weir_
     return load(folder, error);
 }
 
+bool weir_folder_peek(struct weir_folder *folder, struct weir_error *error)
+{
+    return enter(folder) ? load(folder, error) : weir_fail_errno(error, "%s", folder->path);
+}
+
 void weir_folder_save_progress(const struct weir_folder *folder)
 {
     save(folder, 0, sizeof folder->ledger.progress);
@@ -189,20 +223,22 @@ bool weir_folder_visit(const struct weir_folder *folder, weir_spool_visitor *vis
 {
     DIR *listing = list(folder->fd);
     bool going = listing;
+    int cause = 0;
     for (struct dirent *entry; going && (entry = readdir(listing));) {
         if (!isdigit((unsigned char)entry->d_name[0]))
             continue;
         int fd = openat(folder->fd, entry->d_name, O_RDONLY | OPEN_FLAGS);
         if (fd < 0) {
-            going = false;
-            break;
+            cause = errno;
+            continue;
         }
         going = visit(context, entry->d_name, fd, weir_spool_is_live(fd));
         close(fd);
     }
     if (listing)
         closedir(listing);
-    return going;
+    errno = cause ? cause : errno;
+    return going && !cause;
 }
 
 static bool is_dead(void *context, const char *name, int fd, bool live)

@@ -7,6 +7,7 @@
 #include "model/spool.h"
 
 #include <limits.h>
+#include <sys/types.h>
 
 #define WEIR_FOLDER_PREFIX "weir-job-"
 #define WEIR_LEDGER_NAME "ledger"
@@ -29,6 +30,9 @@ struct weir_ledger {
     struct timespec start;
     int64_t uid, job_id;
     int32_t force;
+    int32_t cycles;  /* whether ticks are the processor's */
+    int32_t run_pid; /* of `weir run`, for a reader that must not try the folder's lock */
+    uint64_t run_birth;
     char host[HOST_NAME_MAX + 1];
     char destination[PATH_MAX];
     char command[16384];
@@ -46,12 +50,19 @@ enum { WEIR_SPOOL_PLACES = 3 };
 /* Where job folders go unless a setting says otherwise, best first. One may be NULL. */
 void weir_spool_places(const char *places[WEIR_SPOOL_PLACES]);
 
+/* Calls `found` with each job folder in the place that the setting names, or else in those. */
+typedef void weir_folder_finder(void *context, const char *path, uid_t owner);
+void weir_folders_find(const char *setting, weir_folder_finder *found, void *context);
+
 /* Makes a private folder in `place`, holding the ledger, which the caller has filled in. */
 bool weir_folder_create(struct weir_folder *folder, const char *place, struct weir_error *error);
 
 /* Opens the folder of a job whose `weir run` is gone. errno is EWOULDBLOCK if it is not, and
  * ENOENT if the folder holds no job. */
 bool weir_folder_open(struct weir_folder *folder, const char *path, struct weir_error *error);
+
+/* Opens the folder at `folder->path` to read it, and takes no lock. errno is as above. */
+bool weir_folder_peek(struct weir_folder *folder, struct weir_error *error);
 
 void weir_folder_save_progress(const struct weir_folder *folder);
 

@@ -98,8 +98,21 @@ static const char *command_of(const struct weir_harvest *harvest, const struct w
     return stands_out ? busiest->command : member->command;
 }
 
+static const char *peers_of(struct weir_harvest *harvest, const struct weir_seating *seating,
+                            const struct weir_member *member)
+{
+    struct weir_awaits *awaits =
+        &harvest->digests.items[member->last - harvest->digests.items].awaits;
+    weir_awaits_resolve(awaits, seating, member->world);
+    return weir_harvest_text(harvest, weir_awaits_spell(awaits).text);
+}
+
 void weir_harvest_processes(struct weir_harvest *harvest)
 {
+    struct weir_seating seating = {0};
+    weir_each (member, &harvest->members)
+        if (member->is_rank)
+            weir_seating_add(&seating, member->world, &member->last->memberships);
     weir_each (member, &harvest->members) {
         const char *role = member->is_rank ? "rank" : member->is_launcher ? "launcher" : "other";
         union weir_value values[PROCESS_COUNTERS] = {
@@ -111,10 +124,13 @@ void weir_harvest_processes(struct weir_harvest *harvest)
             [PROCESS_ROLE].text = role,
             [PROCESS_CALL].text = "",
             [PROCESS_CALL_FILE].text = "",
+            [PROCESS_CALL_PEERS].text = "",
             [PROCESS_F_START_TIMESTAMP].real = weir_harvest_timestamp(harvest, member->start),
             [PROCESS_F_END_TIMESTAMP].real = weir_harvest_timestamp(harvest, member->end),
         };
         tell_ending(harvest, member, values);
+        if (*values[PROCESS_CALL].text)
+            values[PROCESS_CALL_PEERS].text = peers_of(harvest, &seating, member);
         tell_usage(member, values);
         tell_totals(harvest, member, values);
         const char *command = command_of(harvest, member);
@@ -123,4 +139,5 @@ void weir_harvest_processes(struct weir_harvest *harvest)
         weir_writer_add_record(harvest->writer, &(struct weir_record){&weir_modules[WEIR_PROCESS],
                                                                       id, member->rank, values});
     }
+    weir_seating_free(&seating);
 }

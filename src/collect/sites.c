@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Every rank has the same sites, so each is looked up once. */
 static const struct weir_place *place_of(struct weir_harvest *harvest, const char *object,
                                          int64_t offset)
@@ -39,14 +33,10 @@ static void add_site(struct weir_harvest *harvest, struct weir_share share,
     values[SITE_CALLER].text = place->function;
     values[SITE_FILE].text = place->file;
     values[SITE_LINE].integer = place->line;
-    char name[WEIR_LONGEST_NAME], where[PATH_MAX] = "unknown";
-    if (*place->file)
-        snprintf(where, sizeof where, "%s:%d", last_part(place->file), place->line);
-    else if (*place->object)
-        snprintf(where, sizeof where, "%s+%#lx", last_part(place->object),
-                 values[SITE_OFFSET].integer);
-    snprintf(name, sizeof name, "%s%s%s at %s", values[SITE_FUNCTION].text,
-             *place->function ? " in " : "", place->function, where);
+    char name[WEIR_LONGEST_NAME];
+    int length = snprintf(name, sizeof name / 2, "%s ", values[SITE_FUNCTION].text);
+    length = length < (int)sizeof name / 2 ? length : 0;
+    weir_place_spell(place, (uint64_t)values[SITE_OFFSET].integer, name + length, sizeof name / 2);
     weir_harvest_share(harvest, name, share, values);
 }
 

@@ -20,12 +20,13 @@ enum {
     MOST_AT_ONCE = 2048, /* so that signals are not kept waiting */
 };
 
-/* The whole file, or NULL. */
-static char *read_file(int fd, size_t most, size_t *size)
+/* The file from `start` to its end, or NULL. */
+static char *read_file(int fd, off_t start, size_t most, size_t *size)
 {
     struct stat info;
-    if (fstat(fd, &info) != 0 || (size_t)info.st_size > most)
+    if (fstat(fd, &info) != 0 || (size_t)info.st_size > most || lseek(fd, start, SEEK_SET) < 0)
         return NULL;
+    info.st_size = info.st_size > start ? info.st_size - start : 0;
     char *bytes = malloc((size_t)info.st_size + 1);
     ssize_t got = 1;
     for (*size = 0; bytes && got > 0 && *size < (size_t)info.st_size; *size += (size_t)got) {
@@ -70,7 +71,7 @@ static bool pack_one(void *context, const char *name, int fd, bool live)
             return false;
     }
     size_t size;
-    char *bytes = read_file(fd, LARGEST_PACKED, &size);
+    char *bytes = read_file(fd, 0, LARGEST_PACKED, &size);
     /* A new spool is locked before it gets its first bytes, so only now is the lock telling. */
     if (bytes && size > 0 && !weir_spool_is_live(fd) && append_frame(packing, bytes, size))
         unlinkat(packing->folder->fd, name, 0);
@@ -128,17 +129,23 @@ static bool map_ended(const struct reading *reading, int fd, struct weir_spool *
     return true;
 }
 
-static bool read_loose(void *context, const char *name, int fd, bool live)
+struct weir_spool weir_spool_named(const char *name, bool live)
 {
-    const struct reading *reading = context;
     struct weir_spool spool = {.live = live};
     uint64_t pid;
     const char *dash = weir_digits_read(name, &pid);
     weir_digits_read(*dash ? dash + 1 : dash, &spool.start);
     spool.pid = (int32_t)pid;
+    return spool;
+}
+
+static bool read_loose(void *context, const char *name, int fd, bool live)
+{
+    const struct reading *reading = context;
+    struct weir_spool spool = weir_spool_named(name, live);
     if (map_ended(reading, fd, &spool))
         return true;
-    char *bytes = read_file(fd, SIZE_MAX, &spool.size);
+    char *bytes = read_file(fd, 0, SIZE_MAX, &spool.size);
     if (!(spool.bytes = bytes))
         return false;
     reading->take(reading->context, &spool);
@@ -146,13 +153,15 @@ static bool read_loose(void *context, const char *name, int fd, bool live)
     return true;
 }
 
-static bool read_pack(const struct weir_folder *folder, const struct reading *reading)
+bool weir_store_read_pack(const struct weir_folder *folder, weir_spool_taker *take, void *context,
+                          off_t *offset)
 {
     int fd = openat(folder->fd, PACK_NAME, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (fd < 0)
         return errno == ENOENT;
     size_t left, length;
-    char *pack = read_file(fd, SIZE_MAX, &left), *bytes = weir_sure(malloc(LARGEST_PACKED));
+    char *pack = read_file(fd, *offset, SIZE_MAX, &left),
+         *bytes = weir_sure(malloc(LARGEST_PACKED));
     close(fd);
     ZSTD_DCtx *zstd = weir_sure(ZSTD_createDCtx());
     for (const char *frame = pack; frame && left > 0; frame += length, left -= length) {
@@ -160,7 +169,8 @@ static bool read_pack(const struct weir_folder *folder, const struct reading *re
             break;
         size_t size = ZSTD_decompressDCtx(zstd, bytes, LARGEST_PACKED, frame, length);
         if (!ZSTD_isError(size))
-            reading->take(reading->context, &(struct weir_spool){.bytes = bytes, .size = size});
+            take(context, &(struct weir_spool){.bytes = bytes, .size = size});
+        *offset += (off_t)length;
     }
     bool found = pack;
     ZSTD_freeDCtx(zstd);
@@ -173,7 +183,8 @@ bool weir_store_read(const struct weir_folder *folder, weir_spool_taker *take, v
                      struct weir_error *error)
 {
     struct reading reading = {take, context};
-    if (!read_pack(folder, &reading) || !weir_folder_visit(folder, read_loose, &reading))
+    if (!weir_store_read_pack(folder, take, context, &(off_t){0}) ||
+        !weir_folder_visit(folder, read_loose, &reading))
         return weir_fail_errno(error, "%s: cannot read the spools", folder->path);
     return true;
 }

@@ -2,7 +2,10 @@
  * so those of ended processes are compressed into one pack while it runs. */
 #pragma once
 
+#include "base/hash.h"
 #include "collect/ledger.h"
+
+#include <sys/types.h>
 
 /* Packs the spools of ended processes, if there are many. Returns whether they are piling up. */
 bool weir_store_tidy(const struct weir_folder *folder);
@@ -19,7 +22,20 @@ struct weir_spool {
     uint64_t start;
 };
 
+/* What a spool's file name tells. */
+struct weir_spool weir_spool_named(const char *name, bool live);
+
+/* Tells a job's spools apart, by their names or by their images. */
+static inline uint64_t weir_spool_key(int32_t pid, uint64_t start)
+{
+    return weir_hash_word(start) + (uint64_t)pid;
+}
+
 /* Calls `take` with every spool, packed or not. After a kill, one may come twice. */
 typedef void weir_spool_taker(void *context, const struct weir_spool *spool);
 bool weir_store_read(const struct weir_folder *folder, weir_spool_taker *take, void *context,
                      struct weir_error *error);
+
+/* Calls `take` with each spool that the pack holds from `offset` on, and moves that past them. */
+bool weir_store_read_pack(const struct weir_folder *folder, weir_spool_taker *take, void *context,
+                          off_t *offset);

@@ -8,6 +8,7 @@
 #include <elfutils/libdwfl.h>
 #include <fcntl.h>
 #include <libiberty/demangle.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -101,6 +102,17 @@ struct weir_place weir_symbols_find(struct weir_symbols *symbols, const char *ob
     place.function = symbols->demangled ? symbols->demangled : place.function ? place.function : "";
     place.file = place.file ? place.file : "";
     return place;
+}
+
+void weir_place_spell(const struct weir_place *place, uint64_t offset, char *out, size_t size)
+{
+    char where[PATH_MAX] = "unknown";
+    if (*place->file)
+        snprintf(where, sizeof where, "%s:%d", basename(place->file), place->line);
+    else if (*place->object)
+        snprintf(where, sizeof where, "%s+%#lx", basename(place->object), offset);
+    snprintf(out, size, "%s%s%sat %s", *place->function ? "in " : "", place->function,
+             *place->function ? " " : "", where);
 }
 
 void weir_symbols_free(struct weir_symbols *symbols)

@@ -20,4 +20,8 @@ struct weir_symbols {
 /* `object` reads "INODE PATH". A file that has since been replaced is not read. */
 struct weir_place weir_symbols_find(struct weir_symbols *symbols, const char *object,
                                     uint64_t offset);
+
+/* Writes "in solve at app.c:12", or as much of that as is known. */
+void weir_place_spell(const struct weir_place *place, uint64_t offset, char *out, size_t size);
+
 void weir_symbols_free(struct weir_symbols *symbols);

@@ -17,11 +17,14 @@ static const size_t least_sizes[] = {
     [WEIR_BLOCK_TRACK] = sizeof(struct weir_track),
     [WEIR_BLOCK_STRIPING] = sizeof(struct weir_striping_block),
     [WEIR_BLOCK_SLAB] = sizeof(struct weir_slab_block),
+    [WEIR_BLOCK_SEAT] = sizeof(struct weir_seat),
+    [WEIR_BLOCK_WATCHES] = sizeof(struct weir_watches),
+    [WEIR_BLOCK_HANDLE] = sizeof(struct weir_request_block), /* the only one that is read */
 };
 
 static bool is_chunk(const struct weir_chunk *chunk, size_t left)
 {
-    return left >= sizeof *chunk && chunk->block.kind == WEIR_BLOCK_CHUNK &&
+    return chunk->block.kind == WEIR_BLOCK_CHUNK &&
            memcmp(chunk->magic, WEIR_SPOOL_MAGIC, sizeof chunk->magic) == 0 &&
            chunk->layout == WEIR_LAYOUT_ID && chunk->size <= left && chunk->size >= sizeof *chunk &&
            chunk->size % WEIR_CACHE_LINE == 0 && chunk->used <= chunk->size;
@@ -29,17 +32,22 @@ static bool is_chunk(const struct weir_chunk *chunk, size_t left)
 
 static int by_address(const void *a, const void *b)
 {
-    const struct weir_chunk *const *first = a, *const *second = b;
-    return WEIR_COMPARE((uintptr_t)(*first)->address, (uintptr_t)(*second)->address);
+    const struct weir_view_chunk *first = a, *second = b;
+    return WEIR_COMPARE(first->address, second->address);
 }
 
 bool weir_view_open(struct weir_view *view, const char *bytes, size_t size)
 {
     *view = (struct weir_view){0};
-    for (size_t offset = 0; is_chunk((const void *)(bytes + offset), size - offset);) {
-        const struct weir_chunk *chunk = (const void *)(bytes + offset);
-        *weir_append(&view->chunks) = chunk;
-        offset += chunk->size;
+    struct weir_chunk chunk;
+    for (size_t offset = 0; size - offset >= sizeof chunk; offset += chunk.size) {
+        memcpy(&chunk, bytes + offset, sizeof chunk);
+        /* The copy is what is checked and used, whatever becomes of the original. */
+        __asm__("" : "+m"(chunk));
+        if (!is_chunk(&chunk, size - offset))
+            break;
+        *weir_append(&view->chunks) = (struct weir_view_chunk){
+            bytes + offset, (uintptr_t)chunk.address, chunk.size, chunk.used};
     }
     weir_sort(&view->chunks, by_address);
     return view->chunks.count > 0;
@@ -50,58 +58,71 @@ void weir_view_close(struct weir_view *view)
     free(view->chunks.items);
 }
 
-/* The block at an offset, if its size is a possible one. */
-static const struct weir_block *block_at(const struct weir_chunk *chunk, size_t offset)
+/* The size of the block at an offset, if it is a possible one; or else 0. */
+static size_t size_at(const struct weir_view_chunk *chunk, size_t offset)
 {
     if (offset % WEIR_BLOCK_ALIGNMENT || offset >= chunk->used)
-        return NULL;
-    const struct weir_block *block = (const void *)((const char *)chunk + offset);
-    bool fits = block->size > 0 && block->size <= chunk->used - offset;
-    return fits && block->size % WEIR_BLOCK_ALIGNMENT == 0 ? block : NULL;
+        return 0;
+    const struct weir_block *block = (const void *)(chunk->bytes + offset);
+    size_t size = __atomic_load_n(&block->size, __ATOMIC_RELAXED);
+    return size <= chunk->used - offset && size % WEIR_BLOCK_ALIGNMENT == 0 ? size : 0;
 }
 
 static bool is_whole(const struct weir_block *block)
 {
     static const size_t cell_sizes[WEIR_MODULES] = WEIR_CELL_SIZES;
-    if (block->kind >= sizeof least_sizes / sizeof *least_sizes || !least_sizes[block->kind])
+    uint8_t kind = __atomic_load_n(&block->kind, __ATOMIC_ACQUIRE);
+    uint8_t module = __atomic_load_n(&block->module, __ATOMIC_RELAXED);
+    if (kind >= sizeof least_sizes / sizeof *least_sizes || !least_sizes[kind])
         return false;
-    if (block->kind != WEIR_BLOCK_CELL)
-        return block->size >= least_sizes[block->kind];
-    return block->module < WEIR_MODULES && cell_sizes[block->module] &&
-           block->size >= sizeof(struct weir_cell) + cell_sizes[block->module];
+    if (kind != WEIR_BLOCK_CELL)
+        return block->size >= least_sizes[kind];
+    return module < WEIR_MODULES && cell_sizes[module] &&
+           block->size >= sizeof(struct weir_cell) + cell_sizes[module];
 }
 
 const struct weir_block *weir_view_next(struct weir_view *view)
 {
     for (; view->chunk < view->chunks.count; view->chunk++, view->offset = 0) {
-        const struct weir_chunk *chunk = view->chunks.items[view->chunk];
+        const struct weir_view_chunk *chunk = &view->chunks.items[view->chunk];
         while (view->offset < chunk->used) {
+            const struct weir_block *block = (const void *)(chunk->bytes + view->offset);
+            size_t size = size_at(chunk, view->offset);
             /* Alignment leaves zeros between blocks. */
-            const struct weir_block *block = block_at(chunk, view->offset);
-            view->offset += block ? block->size : WEIR_BLOCK_ALIGNMENT;
-            if (block && is_whole(block))
+            view->offset += size ? size : WEIR_BLOCK_ALIGNMENT;
+            if (size && is_whole(block))
                 return block;
         }
     }
     return NULL;
 }
 
+const void *weir_view_first(const struct weir_view *view, enum weir_block_kind kind)
+{
+    struct weir_view search = {.chunks = view->chunks};
+    const struct weir_block *block;
+    while ((block = weir_view_next(&search)) && block->kind != kind)
+        continue;
+    return block;
+}
+
 static int by_range(const void *key, const void *item)
 {
-    const struct weir_chunk *chunk = *(const struct weir_chunk *const *)item;
-    uintptr_t address = *(const uintptr_t *)key, start = (uintptr_t)chunk->address;
-    return address < start ? -1 : address - start >= chunk->size;
+    const struct weir_view_chunk *chunk = item;
+    uintptr_t address = *(const uintptr_t *)key;
+    return address < chunk->address ? -1 : address - chunk->address >= chunk->size;
 }
 
 const void *weir_view_follow(const struct weir_view *view, const void *pointer,
                              enum weir_block_kind kind)
 {
     uintptr_t address = (uintptr_t)pointer;
-    const struct weir_chunk *const *chunk =
-        bsearch(&address, view->chunks.items, view->chunks.count, sizeof(void *), by_range);
-    const struct weir_block *block =
-        chunk ? block_at(*chunk, address - (uintptr_t)(*chunk)->address) : NULL;
-    return block && block->kind == kind && is_whole(block) ? block : NULL;
+    const struct weir_view_chunk *chunk =
+        bsearch(&address, view->chunks.items, view->chunks.count, sizeof *chunk, by_range);
+    if (!chunk || !size_at(chunk, address - chunk->address))
+        return NULL;
+    const struct weir_block *block = (const void *)(chunk->bytes + (address - chunk->address));
+    return block->kind == kind && is_whole(block) ? block : NULL;
 }
 
 size_t weir_view_text_length(const struct weir_block *block, const char *text)

@@ -1,14 +1,22 @@
-/* A copy of a spool, read as untrusted: every block that this gives out lies wholly inside it. */
+/* A spool, read as untrusted: every block that this gives out lies wholly inside it. If the bytes
+ * can change meanwhile, it begins inside, and WEIR_VIEW_MARGIN more must be safe to read. */
 #pragma once
 
 #include "base/vector.h"
 #include "model/spool.h"
 
-enum { WEIR_LONGEST_NAME = 1 << 15 };
+enum { WEIR_LONGEST_NAME = 1 << 15, WEIR_VIEW_MARGIN = 1 << 20 };
+
+/* A chunk as it was when the view was opened. */
+struct weir_view_chunk {
+    const char *bytes;
+    uintptr_t address;
+    size_t size, used;
+};
 
 struct weir_view {
-    WEIR_VECTOR(const struct weir_chunk *) chunks; /* in order of their former addresses */
-    size_t chunk, offset;                          /* of the next block */
+    WEIR_VECTOR(struct weir_view_chunk) chunks; /* in order of their former addresses */
+    size_t chunk, offset;                       /* of the next block */
 };
 
 /* Returns false if the bytes hold no spool of this build's layout. */
@@ -17,6 +25,9 @@ void weir_view_close(struct weir_view *view);
 
 /* Each finished block in turn, then NULL. A block is at least as large as its kind's structure. */
 const struct weir_block *weir_view_next(struct weir_view *view);
+
+/* The first finished block of this kind, or NULL. */
+const void *weir_view_first(const struct weir_view *view, enum weir_block_kind kind);
 
 /* The block of this kind that a pointer of the process led to, or NULL. */
 const void *weir_view_follow(const struct weir_view *view, const void *pointer,

@@ -35,10 +35,12 @@ enum weir_block_kind {
     WEIR_BLOCK_TRACK, /* see model/track.h */
     WEIR_BLOCK_STRIPING,
     WEIR_BLOCK_SLAB,
+    WEIR_BLOCK_SEAT,
+    WEIR_BLOCK_WATCHES,
+    WEIR_BLOCK_HANDLE,
     /* The collector passes over the rest. */
     WEIR_BLOCK_WORKSPACE,
     WEIR_BLOCK_ALIAS,
-    WEIR_BLOCK_HANDLE,
 };
 
 struct weir_block {
@@ -102,6 +104,10 @@ struct weir_image {
     struct weir_overlap overlaps[WEIR_OVERLAPS];
     struct weir_usage usage;
     struct weir_kernel_io kernel;
+    /* What it takes to read an address. */
+    struct weir_seat *seats;
+    uintptr_t handle_mask;
+    int32_t null_rank; /* MPI_PROC_NULL; any other negative source is MPI_ANY_SOURCE */
 };
 
 struct weir_command_block {
@@ -230,6 +236,54 @@ struct weir_slab_block {
     struct weir_slab slab;
 };
 
+/* A process's place in a communicator. It outlasts the handle, since requests may. */
+struct weir_seat {
+    struct weir_block block;
+    struct weir_seat *next;
+    uintptr_t handle; /* 0 once it is freed */
+    struct weir_name *name;
+    struct weir_name *original; /* the communicator that it is a duplicate of, or NULL */
+    int32_t rank, peers;        /* `peers` is the size of the remote group, or else its own */
+    uint8_t side, peers_side;   /* these differ in an intercommunicator */
+};
+
+/* A rank and a tag. The rank's top bit is flipped, so that zeros mean none. */
+struct weir_party {
+    int32_t flipped_rank, tag;
+};
+
+static inline struct weir_party weir_party(int32_t rank, int32_t tag)
+{
+    return (struct weir_party){rank ^ INT32_MIN, tag};
+}
+
+/* Whom a call or a request is for, as the program put it: translating is left to the reader. With a
+ * communicator and neither rank, it is a collective. All zeros mean that nothing is known. */
+struct weir_address {
+    union {
+        uintptr_t handle;       /* a call's communicator */
+        struct weir_name *name; /* a request's communicator or file */
+    };
+    struct weir_party to, from;
+    union {
+        int32_t requests; /* how many of its thread's watches a call waits for */
+        int32_t is_file;  /* of a request */
+    };
+};
+
+/* The block of a request's handle begins with this. */
+struct weir_request_block {
+    struct weir_entry entry;
+    struct weir_address address;
+};
+
+/* The requests of a call. Each item begins with a pointer to the address in its request's block. */
+struct weir_watches {
+    struct weir_block block;
+    int32_t capacity;
+    uint32_t item_size;
+};
+
 enum { WEIR_CELL_IN_MPI = 1 /* made while the MPI library was at work */ };
 
 /* One thread's counters for one name and module. After its slots come a tally for each group of
@@ -240,7 +294,10 @@ struct weir_cell {
     struct weir_name *name;
     struct weir_order *order;
     struct weir_cell *next;
-    struct weir_order own_order;
+    union {
+        struct weir_order own_order;
+        struct weir_address address; /* of a site's latest call, if its function may block */
+    };
     int64_t slots[];
 };
 

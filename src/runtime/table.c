@@ -6,6 +6,9 @@ struct handle {
     max_align_t state[];
 };
 
+_Static_assert(offsetof(struct handle, state) == offsetof(struct weir_request_block, address),
+               "readers find a request's block from its state");
+
 struct weir_entry *weir_table_roots[1 << WEIR_TABLE_ROOT_BITS];
 
 void weir_table_start(void)

@@ -1,12 +1,12 @@
 /* Notes where each communicator and window came from, and forgets handles that are freed. */
 #include "layers/mpi/births.h"
 
-#include "layers/mpi/types.h"
+#include "layers/mpi/requests.h"
 #include "runtime/names.h"
 
 bool weir_comm_birth_begin(struct weir_comm_birth *event)
 {
-    return weir_guard_begin(&event->call);
+    return weir_guard_begin_among(&event->call, event->is_partial ? 0 : event->parent);
 }
 
 static void note_birth(struct weir_thread *thread, struct weir_comm_birth *event,
@@ -20,6 +20,8 @@ static void note_birth(struct weir_thread *thread, struct weir_comm_birth *event
                       : NULL;
     weir_comm_renew(thread, made, kind, event->deferred ? weir_mpi_clean(event->parent) : made,
                     event->call.id, parent ? parent->name : NULL);
+    if (event->deferred)
+        weir_request_address(event->call.site, event->request, (struct weir_address){0});
 }
 
 static void end_birth(struct weir_comm_birth *event, intptr_t result, enum weir_handle_kind kind)

@@ -10,7 +10,9 @@ struct weir_comm_birth {
     weir_handle parent; /* or 0 */
     weir_handle *made;
     const char *name;
-    bool deferred; /* the new handle may not be used until a request ends */
+    const void *request;
+    bool deferred;   /* the new handle may not be used until that request ends */
+    bool is_partial; /* not all of the parent's members make the call */
 };
 
 struct weir_freeing {

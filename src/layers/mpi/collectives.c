@@ -117,8 +117,12 @@ static struct weir_moved count(struct weir_thread *thread, const struct weir_col
         measure_pattern(&(struct measure){thread, event, comm}, &traffic);
     }
     if (weir_unlikely(event->request)) {
-        weir_request_keep(event->request, site, &traffic, deliveries);
-        return (struct weir_moved){0};
+        struct weir_name *among = event->pattern == WEIR_NEIGHBOURS ? NULL : comm->name;
+        weir_request_address(site, event->request, (struct weir_address){.name = among});
+        if (!event->is_posted) {
+            weir_request_keep(event->request, site, &traffic, deliveries);
+            return (struct weir_moved){0};
+        }
     }
     if (weir_unlikely(deliveries))
         weir_deliveries_count(thread, deliveries);

@@ -32,15 +32,19 @@ struct weir_collective {
     struct weir_call call;
     struct weir_side out, in;
     weir_handle comm;
-    weir_handle *request; /* of a persistent one */
+    weir_handle *request; /* of one that does not block */
     int root;
     uint8_t pattern;
-    bool wide; /* `counts` have 64 bits */
+    bool wide;      /* `counts` have 64 bits */
+    bool is_posted; /* it has a request, and is not persistent */
 };
 
 WEIR_INLINE bool weir_collective_begin(struct weir_collective *event)
 {
-    return weir_guard_begin(&event->call);
+    /* One among neighbours does not wait for all members. */
+    if (event->pattern == WEIR_NEIGHBOURS || event->is_posted)
+        return weir_guard_begin(&event->call);
+    return weir_guard_begin_among(&event->call, event->comm);
 }
 
 void weir_mpi_collective(struct weir_collective *event, intptr_t result);

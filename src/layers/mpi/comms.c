@@ -4,6 +4,7 @@
 #include "layers/mpi/comms.h"
 
 #include "base/digits.h"
+#include "layers/mpi/seats.h"
 #include "layers/mpi/session.h"
 #include "runtime/lock.h"
 #include "runtime/names.h"
@@ -55,6 +56,20 @@ static struct weir_name *claim_name(struct weir_comm *comm, uint64_t hash)
     return weir_name_label(text, WEIR_NEED_FILES);
 }
 
+static void take_seat(struct weir_comm *comm, weir_handle handle, uint64_t near, uint64_t far)
+{
+    bool is_duplicate = comm->origin && strstr(weir_call_spelling(comm->origin), "dup");
+    comm->seat = weir_seat_take(comm->seat, (struct weir_seat){
+                                                .handle = handle,
+                                                .name = comm->name,
+                                                .original = is_duplicate ? comm->parent : NULL,
+                                                .rank = comm->rank,
+                                                .peers = comm->peers,
+                                                .side = comm->is_inter && near > far,
+                                                .peers_side = comm->is_inter && far > near,
+                                            });
+}
+
 /* All questions are about `handle`, since `own` may not be ready for use. */
 static void describe(struct weir_thread *thread, struct weir_comm *comm, weir_handle own,
                      weir_handle handle)
@@ -72,6 +87,8 @@ static void describe(struct weir_thread *thread, struct weir_comm *comm, weir_ha
                         : weir_mpi_is(own, WEIR_MPI_COMM_SELF) ? "MPI_COMM_SELF"
                                                                : NULL;
     comm->name = given ? weir_name_label(given, WEIR_NEED_TOTALS) : claim_name(comm, near + far);
+    if (!given)
+        take_seat(comm, own, near, far);
     struct weir_cell *cell = weir_comm_cell(thread, comm->name);
     if (!cell) {
         weir_thread_lose_call();
@@ -125,6 +142,8 @@ static void end_life(struct weir_comm *comm)
 {
     if (comm->taken)
         __atomic_clear(comm->taken, __ATOMIC_RELAXED);
+    if (comm->seat)
+        comm->seat->handle = 0;
     comm->handle = comm->origin = 0;
     comm->name = comm->parent = NULL;
     comm->taken = NULL;

@@ -19,6 +19,7 @@ struct weir_comm {
     uint32_t origin;          /* the call that made it, or 0 */
     struct weir_name *parent; /* the record of what it was made from */
     struct weir_neighbours *neighbours;
+    struct weir_seat *seat;
 };
 
 /* A rank of one communicator. */

@@ -4,11 +4,10 @@
 /* A call's requests as they were beforehand, and then room for statuses that it ignores. A loop
  * that polls passes the same handles again, and finds them here with no search. */
 struct weir_watch_list {
-    struct weir_block block;
-    int capacity;
+    struct weir_watches head;
     struct watch {
-        weir_handle handle;
         struct weir_request *request;
+        weir_handle handle;
         struct weir_pending pending;
     } items[];
 };
@@ -16,7 +15,7 @@ struct weir_watch_list {
 WEIR_INLINE struct weir_watch_list *list_for(struct weir_thread *thread, int count)
 {
     struct weir_watch_list **list = &thread->requests[thread->outer.call != 0];
-    if (weir_likely(*list && (*list)->capacity >= count))
+    if (weir_likely(*list && (*list)->head.capacity >= count))
         return *list;
     size_t capacity = (size_t)count * 2;
     size_t each = sizeof(struct watch) + sizeof(struct weir_mpi_status);
@@ -27,7 +26,9 @@ WEIR_INLINE struct weir_watch_list *list_for(struct weir_thread *thread, int cou
         weir_thread_lose_call();
         return NULL;
     }
-    larger->capacity = (int)capacity;
+    larger->head.capacity = (int)capacity;
+    larger->head.item_size = sizeof(struct watch);
+    weir_spool_publish(&larger->head.block, WEIR_BLOCK_WATCHES);
     return *list = larger;
 }
 
@@ -74,8 +75,9 @@ bool weir_completion_begin(struct weir_completion *event)
     if (any) {
         event->watched = list;
         if (weir_mpi_points_to(event->statuses, WEIR_MPI_STATUS_IGNORE) && !event->frees)
-            event->statuses = list->items + list->capacity;
+            event->statuses = list->items + list->head.capacity;
     }
+    weir_guard_address(&event->call)->requests = event->count;
     weir_guard_start(thread, &event->call, NULL);
     return true;
 }

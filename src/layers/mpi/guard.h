@@ -45,9 +45,27 @@ WEIR_INLINE struct weir_thread *weir_guard_admit(struct weir_call *call)
 WEIR_INLINE void weir_guard_start(struct weir_thread *thread, struct weir_call *call,
                                   struct weir_name *file)
 {
-    thread->mpi_frame = (uintptr_t)call;
     thread->mpi_site = call->site ? call->site->cell : NULL;
+    thread->mpi_frame = (uintptr_t)call;
     weir_call_begin(call, &thread->mpi, file);
+}
+
+/* Where a call that has been admitted leaves word of whom it waits for, before it starts. A site
+ * has one function, so the fields that a function does not set stay 0. */
+WEIR_INLINE struct weir_address *weir_guard_address(const struct weir_call *call)
+{
+    return &call->site->cell->address;
+}
+
+/* Begins a call that all members of a communicator must make. */
+WEIR_INLINE bool weir_guard_begin_among(struct weir_call *call, weir_handle comm)
+{
+    struct weir_thread *thread = weir_guard_admit(call);
+    if (weir_unlikely(!thread))
+        return false;
+    weir_guard_address(call)->handle = comm;
+    weir_guard_start(thread, call, NULL);
+    return true;
 }
 
 WEIR_INLINE bool weir_guard_begin(struct weir_call *call)

@@ -38,7 +38,17 @@ WEIR_INLINE struct weir_payload room_of(struct weir_thread *thread,
                            event->replaces ? event->type : event->room_type);
 }
 
-enum { SENDS = 1, RECEIVES = 2, LATER = 4 /* what it receives comes when its request ends */ };
+enum { SENDS = 1, RECEIVES = 2, LATER = 4 /* it makes a request, at whose end it receives */ };
+
+WEIR_INLINE void address_request(const struct weir_message *event, struct weir_name *comm, int does)
+{
+    struct weir_address address = {.name = comm};
+    if (does & SENDS)
+        address.to = weir_party(event->peer, event->tag);
+    if (does & RECEIVES)
+        address.from = weir_party(event->source, event->source_tag);
+    weir_request_address(event->call.site, event->request, address);
+}
 
 WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
 {
@@ -49,11 +59,12 @@ WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
     if (weir_likely(result == 0)) {
         struct weir_traffic traffic = traffic_of(thread, event, does & SENDS);
         struct weir_payload room = does & RECEIVES ? room_of(thread, event) : traffic.in;
-        if (does & LATER && has_source(event)) {
+        if (does & LATER)
+            address_request(event, traffic.comm, does);
+        if (does & RECEIVES && does & LATER && has_source(event)) {
             /* MPICH leaves the status of an exchange as an earlier request had it. */
             bool is_untold = does & SENDS && weir_mpi.count_form != WEIR_COUNT_LAST;
-            weir_request_expect(event->request, event->call.site, room, event->persistent,
-                                is_untold);
+            weir_request_expect(event->call.site, room, event->persistent, is_untold);
         } else if (does & RECEIVES && !(does & LATER)) {
             traffic.is_receipt = has_source(event);
             traffic.in = (struct weir_payload){weir_mpi_bytes_received(event->status, room.bytes),
@@ -67,6 +78,11 @@ WEIR_INLINE void end(struct weir_message *event, intptr_t result, int does)
 void weir_mpi_send(struct weir_message *event, intptr_t result)
 {
     end(event, result, SENDS);
+}
+
+void weir_mpi_send_posted(struct weir_message *event, intptr_t result)
+{
+    end(event, result, SENDS | LATER);
 }
 
 void weir_mpi_receive(struct weir_message *event, intptr_t result)
@@ -97,6 +113,7 @@ static void keep_for_starts(struct weir_message *event, intptr_t result, bool se
     if (result == 0) {
         struct weir_traffic traffic = traffic_of(thread, event, sends);
         traffic.in = sends ? traffic.in : room_of(thread, event);
+        address_request(event, traffic.comm, sends ? SENDS : RECEIVES);
         weir_request_keep(event->request, event->call.site, &traffic, NULL);
     }
     weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
@@ -115,4 +132,24 @@ void weir_mpi_partitioned(struct weir_message *event, intptr_t result)
     __builtin_mul_overflow(event->count, event->partitions, &event->count);
     __builtin_mul_overflow(event->room, event->partitions, &event->room);
     keep_for_starts(event, result, sends);
+}
+
+bool weir_probe_begin(struct weir_probe *event)
+{
+    struct weir_thread *thread = weir_guard_admit(&event->call);
+    if (weir_unlikely(!thread))
+        return false;
+    struct weir_address *address = weir_guard_address(&event->call);
+    address->handle = event->comm;
+    address->from = weir_party(event->source, event->source_tag);
+    weir_guard_start(thread, &event->call, NULL);
+    return true;
+}
+
+void weir_mpi_probed(struct weir_probe *event, intptr_t result)
+{
+    (void)result;
+    struct weir_thread *thread = weir_guard_end(&event->call);
+    if (weir_likely(thread))
+        weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
 }

@@ -30,6 +30,21 @@ void weir_request_keep(const void *place, struct weir_site *site,
     }
 }
 
+bool weir_posting_begin(struct weir_posting *event)
+{
+    return weir_guard_begin(&event->call);
+}
+
+void weir_mpi_posted(struct weir_posting *event, intptr_t result)
+{
+    struct weir_thread *thread = weir_guard_end(&event->call);
+    if (!thread)
+        return;
+    if (result == 0)
+        weir_request_address(event->call.site, event->request, (struct weir_address){0});
+    weir_guard_leave(thread, &event->call, WEIR_WORK_MESSAGES);
+}
+
 bool weir_start_begin(struct weir_start *event)
 {
     return weir_guard_begin(&event->call);

@@ -17,6 +17,7 @@ struct weir_pending {
 
 /* What is attached to a request's handle. */
 struct weir_request {
+    struct weir_address address; /* first, as struct weir_request_block has it */
     weir_handle handle;
     struct weir_pending pending;
     /* For a persistent one: */
@@ -29,25 +30,42 @@ struct weir_request {
 /* NULL if memory has run out. */
 struct weir_request *weir_request_find(weir_handle handle);
 
+/* The state of a request that a call has just made, which its site then holds too; or NULL. */
+WEIR_INLINE struct weir_request *weir_request_made(struct weir_site *site, const void *place)
+{
+    weir_handle handle = weir_mpi_handle_at(place, 0);
+    if (weir_unlikely(!site->request || site->request->handle != handle))
+        site->request = weir_request_find(handle);
+    return site->request;
+}
+
+/* Every call that makes a request must give it an address, or it would keep that of the handle's
+ * last use. */
+WEIR_INLINE void weir_request_address(struct weir_site *site, const void *place,
+                                      struct weir_address address)
+{
+    struct weir_request *request = weir_request_made(site, place);
+    if (weir_likely(request))
+        request->address = address;
+}
+
 /* The state of a request that a call has just made, cleared of the handle's last use; or NULL. */
 WEIR_INLINE struct weir_request *weir_request_renew(struct weir_site *site, const void *place)
 {
-    weir_handle handle = weir_mpi_handle_at(place, 0);
-    struct weir_request *request = site->request;
-    if (weir_unlikely(!request || request->handle != handle) &&
-        !(request = site->request = weir_request_find(handle)))
-        return NULL;
-    request->maker = request->pending.site = NULL;
+    struct weir_request *request = weir_request_made(site, place);
+    if (weir_likely(request))
+        request->maker = request->pending.site = NULL;
     return request;
 }
 
-/* Notes a receive. */
-WEIR_INLINE void weir_request_expect(const void *place, struct weir_site *site,
-                                     struct weir_payload room, bool persistent, bool is_untold)
+/* Notes that the request which the site has just addressed is a receive. */
+WEIR_INLINE void weir_request_expect(struct weir_site *site, struct weir_payload room,
+                                     bool persistent, bool is_untold)
 {
-    struct weir_request *request = weir_request_renew(site, place);
+    struct weir_request *request = site->request;
     if (weir_unlikely(!request))
         return;
+    request->maker = request->pending.site = NULL;
     if (weir_unlikely(persistent)) {
         request->maker = site;
         request->receives = true;
@@ -109,6 +127,15 @@ WEIR_INLINE int64_t weir_pending_finish(struct weir_thread *thread,
     weir_payload_count(thread, got);
     return pending->file ? 0 : got.bytes;
 }
+
+/* A call that makes a request which has no peer. */
+struct weir_posting {
+    struct weir_call call;
+    const void *request;
+};
+
+bool weir_posting_begin(struct weir_posting *event);
+void weir_mpi_posted(struct weir_posting *event, intptr_t result);
 
 struct weir_start {
     struct weir_call call;

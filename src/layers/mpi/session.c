@@ -1,6 +1,8 @@
 /* Learns the process's rank, and pauses counting when the program asks. */
 #include "layers/mpi/session.h"
 
+#include "layers/mpi/seats.h"
+
 /* The latest session, which stands in for the world in a program that has none. */
 static weir_handle session;
 
@@ -42,6 +44,7 @@ void weir_mpi_initialised(struct weir_session *event, intptr_t result)
         if (weir_mpi_ask(Group_rank, world, &rank) && weir_mpi_ask(Group_size, world, &ranks)) {
             weir_process.image->rank = rank;
             weir_process.image->ranks = ranks;
+            weir_seats_start();
         }
         (void)weir_mpi_ask(Group_free, &world);
         weir_mpi_learn_counts();

@@ -1,7 +1,7 @@
 /* Counts one-sided transfers at their origin, in the direction that the data moves. */
 #include "layers/mpi/windows.h"
 
-#include "layers/mpi/traffic.h"
+#include "layers/mpi/requests.h"
 
 bool weir_remote_begin(struct weir_remote *event)
 {
@@ -44,6 +44,8 @@ void weir_mpi_remote(struct weir_remote *event, intptr_t result)
     if (!thread)
         return;
     struct weir_moved moved = {0};
+    if (result == 0 && event->request)
+        weir_request_address(event->call.site, event->request, (struct weir_address){0});
     if (result == 0 && event->peer != weir_mpi_number(WEIR_MPI_PROC_NULL))
         moved = count(thread, event);
     weir_guard_leave_having(thread, &event->call, WEIR_WORK_MESSAGES, moved);

@@ -10,6 +10,7 @@ struct weir_remote {
     int64_t count, room; /* items that it gives the target, and takes from it */
     int64_t target_count;
     weir_handle type, room_type, target_type, op, window;
+    const void *request; /* or NULL */
     int peer;
     bool gives, takes;
 };

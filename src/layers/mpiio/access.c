@@ -74,6 +74,8 @@ static void follow_up(struct weir_thread *thread, const struct weir_file_access 
     struct weir_request *request = event->kind == WEIR_NONBLOCKING
                                        ? weir_request_renew(event->call.site, event->request)
                                        : NULL;
+    if (request)
+        request->address = (struct weir_address){.name = event->open->name, .is_file = true};
     if (event->kind == WEIR_SPLIT)
         event->open->split = pending;
     else if (request)
