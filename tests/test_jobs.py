@@ -114,7 +114,7 @@ def test_the_table_has_20_rows_unless_told():
     _, _, heading, *rows, rest = weir("jobs", "logs").stdout.splitlines()
     assert (len(rows), rest) == (20, "... and 3 more; --all shows them.")
     assert {row.index("logs/") for row in rows} == {heading.index("Log")}
-    assert rows[0].split()[2] == "51%"
+    assert rows[0].split()[2] == f"{jobs('one.darshan')[0]['io_share']:.0%}"
     assert len(weir("jobs", "--all", "logs").stdout.splitlines()) == 3 + 23
     table = list(csv.DictReader(weir("jobs", "--csv", "logs").stdout.splitlines()))
     assert [row["log"] for row in table] == [row["log"] for row in jobs("logs")]
@@ -163,6 +163,7 @@ def test_other_files_are_passed_over_unless_they_are_arguments():
 def test_an_empty_folder_says_so():
     done = weir("jobs", "--json", ".")
     assert (json.loads(done.stdout), done.stderr) == ([], "weir: found no logs\n")
+    assert "No findings" not in weir("jobs", ".").stdout
 
 
 def test_each_unreadable_log_is_named_and_the_rest_are_done(site):

@@ -97,8 +97,10 @@ static bool open_database(struct weir_store *store, const char *path, bool will_
     sqlite3_busy_timeout(store->database, PATIENCE_MS);
     /* The file may be another user's work. */
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+#ifdef SQLITE_DBCONFIG_DQS_DML /* RHEL 8's SQLite has none */
     /* Or else a misspelt column in double quotes is taken for text. */
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
+#endif
     if (!path)
         return weir_sql_run(store->database, error, "PRAGMA journal_mode = OFF") &&
                weir_table_lay_out(store->database, weir_tables_find(&store->catalog, "jobs"),

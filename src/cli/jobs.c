@@ -44,6 +44,8 @@ static bool put_verdict(struct weir_store *store, struct weir_error *error)
     if (!total || weir_sql_step(total, error) != WEIR_STEP_ROW)
         return false;
     int64_t logs = sqlite3_column_int64(total, WEIR_TOTAL_LOGS);
+    if (!logs)
+        return true;
     double used = sqlite3_column_double(total, WEIR_TOTAL_USED),
            lost = sqlite3_column_double(total, WEIR_TOTAL_LOST);
     printf("%s %s of %s rank-hours. ", weir_format_count(logs).text, logs == 1 ? "log" : "logs",
