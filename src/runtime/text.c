@@ -5,7 +5,7 @@
 
 /* In nanoseconds for each byte. Faster is copying, and slower is computing. Between USUAL and
  * SLOWEST it may be a mixture, so only the usual cost is charged. */
-enum { FASTEST = 8, USUAL = 40, SLOWEST = 120 };
+enum { FASTEST = 4, USUAL = 40, SLOWEST = 120 };
 enum { GLANCE = 64 };
 
 /* Stretches of several files, or of several threads, overlap. This lets them count once. */

@@ -7,6 +7,13 @@
 
 enum { LEAST_MARGIN = 128, APPENDS = 0x1000 /* glibc's flag for the "a" modes */ };
 
+/* The first write after a flush is timed, to tell the computing before it from the formatting
+ * after. */
+static bool starts_burst(const struct weir_flow *event)
+{
+    return event->direction == WEIR_WRITE && event->cursor == event->file->_IO_write_base;
+}
+
 bool weir_flow_begin_slowly(struct weir_flow *event, size_t needed)
 {
     struct weir_thread *thread = weir_thread_enter(event);
@@ -22,7 +29,7 @@ bool weir_flow_begin_slowly(struct weir_flow *event, size_t needed)
         stream->margin = stream->margin > LEAST_MARGIN ? stream->margin / 16 * 15 : LEAST_MARGIN;
         needed = event->form >= WEIR_COUNTED ? stream->margin : needed;
         if (event->form >= WEIR_WIDE_CHARACTER || !weir_flow_fits(event, needed) ||
-            !event->grip.cell->slots[first] || weir_flow_starts_burst(event))
+            !event->grip.cell->slots[first] || starts_burst(event))
             weir_call_begin(&event->call, &thread->system, event->grip.cell->name);
         else if ((event->untimed = weir_is_tracing()))
             event->call.start = weir_now();

@@ -49,14 +49,6 @@ WEIR_INLINE bool weir_flow_fits(const struct weir_flow *event, size_t size)
     return event->room > 0 && (size_t)event->room >= size;
 }
 
-/* The first write after a flush is timed, to tell the computing before it from the formatting
- * after.
- */
-WEIR_INLINE bool weir_flow_starts_burst(const struct weir_flow *event)
-{
-    return event->direction == WEIR_WRITE && event->cursor == event->file->_IO_write_base;
-}
-
 /* `form` and `direction` are constants in each wrapper, so little of this is left once inlined. The
  * slow paths are given a copy of the event, which lets the compiler keep the original in registers.
  */
@@ -82,7 +74,6 @@ WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
         struct weir_stream *stream = &descriptor->stream;
         if (weir_likely(stream->file == file && stream->owner == thread &&
                         stream->marks[direction] == event->cursor &&
-                        !weir_flow_starts_burst(event) &&
                         weir_flow_fits(event, form >= WEIR_COUNTED ? stream->margin : needed))) {
             stream->marks[direction] = NULL;
             event->grip.stream = stream;

@@ -50,15 +50,23 @@ void weir_stream_locate(struct weir_stream *stream, FILE *file)
         stream->position = position;
 }
 
+/* The mark of an empty write buffer. No cursor equals it, so the next write takes the slow path and
+ * is timed, at no cost to the fast one. */
+static char at_base;
+
 static void mark(struct weir_stream *stream, const FILE *file, bool known)
 {
-    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++)
-        stream->marks[direction] = known ? weir_stream_cursor(file, direction) : NULL;
+    for (int direction = 0; direction < WEIR_DIRECTIONS; direction++) {
+        char *cursor = known ? weir_stream_cursor(file, direction) : NULL;
+        bool is_empty = direction == WEIR_WRITE && cursor && cursor == file->_IO_write_base;
+        stream->marks[direction] = is_empty ? &at_base : cursor;
+    }
 }
 
 static int64_t moved_inline(const FILE *file, int direction, const char *mark, const char *cursor)
 {
     const char *base = direction == WEIR_READ ? file->_IO_read_base : file->_IO_write_base;
+    mark = mark == &at_base ? base : mark;
     return mark && mark >= base && mark < cursor ? cursor - mark : 0;
 }
 
