@@ -4,19 +4,23 @@
 #include <fcntl.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { PAGES = 2048, PASSES = 100 };
-static char page[4096];
+enum { PASSES = 50 };
+static char pages[16 << 20];
 
 int main(int argc, char **argv)
 {
     bool fixed = argc > 1 && strcmp(argv[1], "fixed") == 0;
-    off_t header = fixed ? sizeof page : 100;
     int fd = open("pages.dat", O_WRONLY | O_CREAT | O_TRUNC, 0644);
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        err(1, "pages.dat");
+    off_t block = status.st_blksize, header = fixed ? block : 100;
     for (int pass = 0; pass < PASSES; pass++)
-        for (off_t i = 0; i < PAGES; i++)
-            if (pwrite(fd, page, sizeof page, header + i * (off_t)sizeof page) != sizeof page)
+        for (off_t at = 0; at + block <= (off_t)sizeof pages; at += block)
+            if (pwrite(fd, pages + at, (size_t)block, header + at) != block)
                 err(1, "pages.dat");
     return close(fd) || unlink("pages.dat");
 }

@@ -1,36 +1,43 @@
 /* Turns the claims on series into findings, with their evidence. */
 #include "analysis/findings/claim.h"
 
-#include "analysis/objects.h"
-
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-/* A series with this much of all that a rule claims gets a finding of its own. */
-#define OWN_SHARE 0.25
+/* A folder stands for a group if it holds this much of the seconds. */
+#define FOLDER_SHARE 0.9
+
+/* A series with 1 / MOST_OWN of all that a rule claims gets a finding of its own. */
+enum { MOST_OWN = 4, MOST_DEPTH = 32 };
+
+/* One rule's look at the catalog. */
+struct round {
+    struct weir_inquiry *inquiry;
+    const struct weir_claimant *claimant;
+    struct weir_view view;
+    const struct weir_series *told[MOST_OWN]; /* in findings of their own */
+    size_t told_count;
+};
 
 struct group {
     struct weir_claim sum;
     double most;
     size_t members;
-    const char *first; /* a name, of which all the members' share `folder` bytes */
-    size_t folder;
 };
 
-static void join(const struct weir_inquiry *inquiry, struct group *group,
-                 const struct weir_series *series, const struct weir_claim *claim)
+/* The claim on a series that no finding has told of yet. */
+static struct weir_claim open_claim(const struct round *round, const struct weir_series *series)
 {
-    const char *name = weir_log_find_name(inquiry->study->log, series->example);
-    name = name && series->grouping != WEIR_BY_NOTHING ? name : "";
-    if (!group->members++) {
-        group->first = name;
-        group->folder = strlen(name);
-    }
-    size_t folder = 0;
-    for (size_t i = 0; i < group->folder && name[i] == group->first[i]; i++)
-        folder = name[i] == '/' ? i + 1 : folder;
-    group->folder = folder;
+    for (size_t i = 0; i < round->told_count; i++)
+        if (round->told[i] == series)
+            return (struct weir_claim){0};
+    struct weir_claim claim = round->claimant->assess(round->inquiry, series, round->view);
+    return claim.seconds > 0 ? claim : (struct weir_claim){0};
+}
+
+static void join(struct group *group, const struct weir_series *series,
+                 const struct weir_claim *claim)
+{
+    group->members++;
     group->sum.seconds += claim->seconds;
     weir_add_count(&group->sum.count, claim->count);
     weir_add_count(&group->sum.bytes, claim->bytes);
@@ -41,65 +48,76 @@ static void join(const struct weir_inquiry *inquiry, struct group *group,
     }
 }
 
-/* Finds the library that the series was used through, and the dataset that took longest. */
-static bool find_library(struct weir_inquiry *inquiry, struct weir_claim *claim,
-                         struct weir_finding *finding, struct weir_error *error)
+static const char *path_of(const struct weir_inquiry *inquiry, const struct weir_series *series)
 {
-    struct weir_study *study = inquiry->study;
-    struct weir_objects objects = {0};
-    bool is_read = weir_objects_read(study->log, &study->marks, &objects, error);
-    const struct weir_object *chief = NULL;
-    double most = 0;
-    for (size_t i = 0; is_read && i < objects.each.count; i++) {
-        const struct weir_object *object = &objects.each.items[i];
-        if (weir_series_of(inquiry, object->file) != claim->series)
-            continue;
-        claim->layer = object->layer < claim->layer ? object->layer : claim->layer;
-        double seconds =
-            object->floors[objects.are_linked ? WEIR_FLOOR_POSIX : WEIR_FLOOR_OWN].seconds;
-        if (seconds > most) {
-            chief = object;
-            most = seconds;
-        }
-    }
-    if (chief && chief->id != chief->file) {
-        const char *file = weir_file_name(study->log, chief->file, &study->prose);
-        const char *name = weir_file_name(study->log, chief->id, &study->prose);
-        size_t length = strlen(file);
-        bool is_within = strncmp(name, file, length) == 0 && name[length] == ':';
-        finding->dataset = is_within ? name + length + 1 : name;
-    }
-    free(objects.each.items);
-    return is_read;
+    const char *name = weir_log_find_name(inquiry->study->log, series->example);
+    return name && series->grouping != WEIR_BY_NOTHING ? name : "";
 }
 
-static bool report(struct weir_inquiry *inquiry, const struct weir_claimant *claimant,
-                   struct weir_view view, const struct group *group, struct weir_error *error)
+/* The deepest folder above the costliest series that stands for the group, or NULL. */
+static const char *folder_of(const struct round *round, const struct group *group)
 {
+    struct weir_inquiry *inquiry = round->inquiry;
+    const char *chief = path_of(inquiry, group->sum.series);
+    double within[MOST_DEPTH] = {0};
+    int lengths[MOST_DEPTH] = {0};
+    for (size_t i = 0; i < inquiry->catalog.each.count; i++) {
+        const struct weir_series *series = &inquiry->catalog.each.items[i];
+        const char *name = path_of(inquiry, series);
+        double seconds = open_claim(round, series).seconds;
+        /* Calls on names are recorded under their folder, which counts as inside itself. */
+        for (int at = 0, depth = 0;; at++) {
+            bool ends = (chief[at] == '/' || !chief[at]) && (name[at] == '/' || !name[at]);
+            if (at > 0 && ends && depth < MOST_DEPTH) {
+                lengths[depth] = at;
+                within[depth++] += seconds;
+            }
+            if (name[at] != chief[at] || !name[at])
+                break;
+        }
+    }
+    for (int depth = MOST_DEPTH - 1; depth >= 0; depth--)
+        if (lengths[depth] && within[depth] >= FOLDER_SHARE * group->sum.seconds)
+            return weir_inquiry_text(inquiry, "%.*s/*", lengths[depth], chief);
+    return NULL;
+}
+
+static bool report(const struct round *round, const struct group *group, struct weir_error *error)
+{
+    struct weir_inquiry *inquiry = round->inquiry;
     struct weir_claim claim = group->sum;
     const struct weir_series *series = claim.series;
-    if (view.level != WEIR_AT_TEXT)
+    if (round->view.level != WEIR_AT_TEXT)
         claim.seconds = fmin(claim.seconds, weir_inquiry_io_seconds(inquiry));
-    if (!series || claim.count < claimant->least_count ||
+    if (!series || claim.count < round->claimant->least_count ||
         !weir_inquiry_matters(inquiry, claim.seconds))
         return true;
     struct weir_finding finding = weir_finding_of(claim.seconds);
     claim.where = finding.file = weir_series_name(inquiry, series);
-    if (group->members == 1)
+    if (group->members == 1) {
         finding.rank = series->rank;
-    else if (group->folder > 1)
-        claim.where = finding.file =
-            weir_inquiry_text(inquiry, "%.*s*", (int)group->folder, group->first);
-    else
-        claim.where = weir_inquiry_text(inquiry, "%s and elsewhere", finding.file);
-    claim.layer = series->at[WEIR_AT_MPIIO].files ? WEIR_LAYER_MPIIO
-                  : view.level == WEIR_AT_STDIO   ? WEIR_LAYER_STDIO
-                                                  : WEIR_LAYER_POSIX;
-    if (series->marks & (WEIR_MARK_LIBRARY | WEIR_MARK_NETCDF) &&
-        !find_library(inquiry, &claim, &finding, error))
+    } else if (group->most < FOLDER_SHARE * group->sum.seconds) {
+        const char *folder = folder_of(round, group);
+        claim.where = folder ? folder : weir_inquiry_text(inquiry, "%s and elsewhere", claim.where);
+        finding.file = folder ? folder : finding.file;
+    } else {
+        claim.where = weir_inquiry_text(inquiry, "%s and a few others", claim.where);
+    }
+    claim.layer = series->at[WEIR_AT_MPIIO].files      ? WEIR_LAYER_MPIIO
+                  : round->view.level == WEIR_AT_STDIO ? WEIR_LAYER_STDIO
+                                                       : WEIR_LAYER_POSIX;
+    bool has_library = series->marks & (WEIR_MARK_LIBRARY | WEIR_MARK_NETCDF);
+    if (has_library && !weir_claim_find_library(inquiry, &claim, &finding, error))
         return false;
-    if (claimant->word(inquiry, &claim, view, &finding))
-        weir_inquiry_report(inquiry, finding);
+    if (!round->claimant->word(inquiry, &claim, round->view, &finding))
+        return true;
+    /* A library or an interpreter opens every file from one place. */
+    if (!has_library && !weir_inquiry_is_python(inquiry) &&
+        !weir_series_opener(inquiry, series, &finding.site, error))
+        return false;
+    if (finding.site)
+        finding.text = weir_inquiry_text(inquiry, "%s See %s.", finding.text, finding.site);
+    weir_inquiry_report(inquiry, finding);
     return true;
 }
 
@@ -108,25 +126,29 @@ bool weir_claims_report(struct weir_inquiry *inquiry, const struct weir_claimant
 {
     const struct weir_series *all = inquiry->catalog.each.items;
     size_t count = inquiry->catalog.each.count;
+    struct round round = {.inquiry = inquiry, .claimant = claimant, .view = view};
     double total = 0;
     for (size_t i = 0; i < count; i++)
-        total += fmax(claimant->assess(inquiry, &all[i], view).seconds, 0);
+        total += open_claim(&round, &all[i]).seconds;
     if (!weir_inquiry_matters(inquiry, total))
         return true;
     struct group rest = {0};
     for (size_t i = 0; i < count; i++) {
-        struct weir_claim claim = claimant->assess(inquiry, &all[i], view);
+        struct weir_claim claim = open_claim(&round, &all[i]);
         size_t before = inquiry->study->findings.count;
         if (!(claim.seconds > 0))
             continue;
         struct group own = {0};
-        join(inquiry, &own, &all[i], &claim);
-        if (claim.seconds >= OWN_SHARE * total && !report(inquiry, claimant, view, &own, error))
+        join(&own, &all[i], &claim);
+        if (claim.seconds >= total / MOST_OWN && round.told_count < MOST_OWN &&
+            !report(&round, &own, error))
             return false;
         if (inquiry->study->findings.count == before)
-            join(inquiry, &rest, &all[i], &claim);
+            join(&rest, &all[i], &claim);
+        else
+            round.told[round.told_count++] = &all[i];
     }
-    return report(inquiry, claimant, view, &rest, error);
+    return report(&round, &rest, error);
 }
 
 bool weir_claims_report_each(struct weir_inquiry *inquiry, const struct weir_claimant *claimant,

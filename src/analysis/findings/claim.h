@@ -39,6 +39,14 @@ bool weir_claims_report(struct weir_inquiry *inquiry, const struct weir_claimant
 bool weir_claims_report_each(struct weir_inquiry *inquiry, const struct weir_claimant *claimant,
                              struct weir_error *error);
 
+/* Finds the library that the series was used through, and the dataset that took longest. */
+bool weir_claim_find_library(struct weir_inquiry *inquiry, struct weir_claim *claim,
+                             struct weir_finding *finding, struct weir_error *error);
+
+/* Sets `site` to the line of source that opened the series most often, if one is known. */
+bool weir_series_opener(const struct weir_inquiry *inquiry, const struct weir_series *series,
+                        const char **site, struct weir_error *error);
+
 /* A direction's time is known only as a whole. This splits it by weights, in wall seconds. */
 struct weir_costs {
     double call, byte, sync; /* of each */

@@ -61,6 +61,9 @@ bool weir_series_is_python(const struct weir_inquiry *inquiry, const struct weir
     static const char *const signs[] = {"/lib/python", "/lib64/python", "/site-packages",
                                         "/dist-packages", "/__pycache__"};
     const char *name = weir_log_find_name(inquiry->study->log, series->example);
+    /* An import writes nothing but its cache. An installer does. */
+    if (name && series->at[WEIR_AT_POSIX].bytes[WEIR_WRITE] > 0 && !strstr(name, "/__pycache__"))
+        return false;
     for (size_t i = 0; name && i < sizeof signs / sizeof *signs; i++)
         if (strstr(name, signs[i]))
             return true;

@@ -4,11 +4,15 @@
 #include "weir/format.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { LEAST_BYTES = 256 * WEIR_KIB, LEAST_CALLS = 100000, TINY = 128 };
 
 /* A job that read this much for each byte it wrote may only have passed text on, as sort does. */
 #define FILTER_RATIO 0.2
+
+/* How much text a byte of a compressed file may hold. */
+enum { UNPACKING = 100 };
 
 /* What a call that only fills a buffer takes: at least, and at most. */
 #define QUICKEST_CALL 1e-8
@@ -92,6 +96,18 @@ static bool add_piped(const struct weir_cursor *cursor, void *context, struct we
     return true;
 }
 
+static bool is_compressed(const struct weir_inquiry *inquiry, const struct weir_series *series)
+{
+    static const char *const endings[] = {".gz",  ".tgz", ".bz2", ".xz",
+                                          ".zst", ".zip", ".lz4", ".7z"};
+    const char *name = weir_log_find_name(inquiry->study->log, series->example);
+    const char *dot = name ? strrchr(name, '.') : NULL;
+    for (size_t i = 0; dot && i < sizeof endings / sizeof *endings; i++)
+        if (strcasecmp(dot, endings[i]) == 0)
+            return true;
+    return false;
+}
+
 /* Adds up what the job read from pipes and from files of its own, and what it wrote to files. */
 static bool weigh_flows(struct weir_inquiry *inquiry, struct weir_error *error)
 {
@@ -101,8 +117,9 @@ static bool weigh_flows(struct weir_inquiry *inquiry, struct weir_error *error)
         has_candidate |= series->at[WEIR_AT_TEXT].files || series->at[WEIR_AT_STDIO].files;
         if (series->marks & WEIR_MARK_SYSTEM || weir_series_is_python(inquiry, series))
             continue;
+        double growth = is_compressed(inquiry, series) ? UNPACKING : 1;
         for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_STDIO; level++) {
-            inquiry->input_bytes += (double)series->at[level].bytes[WEIR_READ];
+            inquiry->input_bytes += (double)series->at[level].bytes[WEIR_READ] * growth;
             weir_add_count(&inquiry->output_bytes, series->at[level].bytes[WEIR_WRITE]);
         }
     }

@@ -13,13 +13,15 @@ enum { LEAST_SYSTEM_CALLS = 20000 };
 
 enum variant { OWN, IMPORTS, SYSTEM, VARIANTS };
 
+/* The claim's `base` is the calls that failed, and its `bytes` those that changed a name. */
 static struct weir_claim assess(const struct weir_inquiry *inquiry,
                                 const struct weir_series *series, struct weir_view view)
 {
     enum variant variant = weir_series_is_python(inquiry, series) ? IMPORTS
                            : series->marks & WEIR_MARK_SYSTEM     ? SYSTEM
                                                                   : OWN;
-    struct weir_claim claim = {.base = series->at[WEIR_AT_META].failures};
+    struct weir_claim claim = {.base = series->at[WEIR_AT_META].failures,
+                               .bytes = series->at[WEIR_AT_META].changes};
     double needed = 0;
     for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_META; level++) {
         const struct weir_sums *sums = &series->at[level];
@@ -52,6 +54,9 @@ static const char *change_for(const struct weir_inquiry *inquiry, const struct w
     if (claim->base > claim->count / 2)
         return "List the folder once and remember the answer, shorten the search path, or wait "
                "between polls.";
+    if (claim->bytes > claim->count / 3)
+        return "Make and remove fewer names: reuse one scratch file, pack small files into an "
+               "archive, or keep them on the node's own disk.";
     if (inquiry->study->summary.ranks > 1 && claim->series->rank < 0)
         return "Keep files open between uses, and let one rank ask about them and tell the others "
                "with MPI_Bcast.";
@@ -66,13 +71,14 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
         (claim->count < LEAST_SYSTEM_CALLS ||
          claim->seconds < LEAST_SYSTEM_SHARE * inquiry->study->summary.wall_seconds))
         return false;
-    finding->text =
-        weir_inquiry_text(inquiry, "%s %s opens, stats and other calls on names in %s%s.",
-                          view.variant == IMPORTS ? "Python's imports made" : "The job made",
-                          weir_format_count(claim->count).text, claim->where,
-                          claim->base ? weir_inquiry_text(inquiry, ", of which %s failed",
-                                                          weir_format_count(claim->base).text)
-                                      : "");
+    finding->text = weir_inquiry_text(
+        inquiry, "%s %s opens, stats and other calls on names in %s%s.",
+        view.variant == IMPORTS ? "Python's imports made" : "The job made",
+        weir_format_count(claim->count).text, claim->where,
+        claim->base ? weir_inquiry_text(
+                          inquiry, ", of which %s failed",
+                          claim->base == claim->count ? "all" : weir_format_count(claim->base).text)
+                    : "");
     finding->change = change_for(inquiry, claim, (enum variant)view.variant);
     return true;
 }

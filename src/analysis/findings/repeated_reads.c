@@ -9,19 +9,22 @@ enum variant { BY_ONE, BY_MANY };
 
 #define LEAST_TIMES 1.9
 
+/* The bytes that a rank can be asked to keep. */
+#define MOST_KEPT 0x1p35
+
 /* Bytes a second at which one rank could read a file and send it to the rest. */
 #define BROADCAST_RATE (1024.0 * WEIR_MIB)
 
 static struct weir_claim assess(const struct weir_inquiry *inquiry,
                                 const struct weir_series *series, struct weir_view view)
 {
-    (void)inquiry;
     const struct weir_sums *sums = &series->at[view.level], *mpiio = &series->at[WEIR_AT_MPIIO];
     int64_t read = sums->bytes[WEIR_READ], fresh = sums->extent[WEIR_READ];
     /* MPI-IO reads for its own ends when it sieves, and what was written anew is new. */
     bool is_sieved = weir_both_ways(mpiio->calls) > 0 && view.level == WEIR_AT_POSIX &&
                      (mpiio->lacks_bytes || read / 2 > mpiio->bytes[WEIR_READ]);
-    if (fresh <= 0 || is_sieved || weir_series_is_folded(series))
+    if (fresh <= 0 || is_sieved || weir_series_is_folded(series) ||
+        weir_series_is_python(inquiry, series))
         return (struct weir_claim){0};
     for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_STDIO; level++)
         if (series->at[level].bytes[WEIR_WRITE] > fresh)
@@ -45,7 +48,11 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
         inquiry, "%s was read from %s, which is %.0f times the %s there was to read.",
         weir_format_bytes((double)claim->bytes).text, claim->where,
         weir_mean(claim->bytes, claim->base), weir_format_bytes((double)claim->base).text);
-    if (view.variant == BY_MANY)
+    if ((double)claim->base >
+        MOST_KEPT * (double)(view.variant == BY_ONE ? inquiry->study->summary.ranks : 1))
+        finding->change = "It may not fit in memory: do all the work on each part while it is "
+                          "there, or copy the data to the nodes' own disks first.";
+    else if (view.variant == BY_MANY)
         finding->change = "Read it on one rank, and send it to the others with MPI_Bcast.";
     else if (claim->layer == WEIR_LAYER_HDF5)
         finding->change = "Keep what H5Dread gave, or make the cache of H5Pset_chunk_cache hold "

@@ -58,10 +58,11 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
                                .base = sums->calls[way]};
 }
 
-static const char *change_for(enum weir_layer layer, enum weir_direction way)
+static const char *change_for(const struct weir_claim *claim, enum weir_direction way)
 {
+    const struct weir_sums *posix = &claim->series->at[WEIR_AT_POSIX];
     bool reads = way == WEIR_READ;
-    switch (layer) {
+    switch (claim->layer) {
     case WEIR_LAYER_NETCDF:
         return "Move whole records or variables in each nc_put_vara or nc_get_vara, and give "
                "nc_def_var_chunking chunks of about 1 MiB.";
@@ -72,6 +73,8 @@ static const char *change_for(enum weir_layer layer, enum weir_direction way)
         return "Post the requests with ncmpi_iput_vara or ncmpi_iget_vara, and finish them "
                "together with ncmpi_wait_all.";
     case WEIR_LAYER_MPIIO:
+        if (weir_mean(posix->consecutive[way], posix->calls[way]) > 0.9)
+            return "The pieces follow one another: move 1 MiB or more of them in each MPI-IO call.";
         return reads ? "Describe the pieces with MPI_File_set_view, and read them in one "
                        "MPI_File_read_all."
                      : "Describe the pieces with MPI_File_set_view, and write them in one "
@@ -103,7 +106,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
                                           weir_format_count(claim->count).text,
                                           weir_format_count(claim->base).text, calls, claim->where,
                                           claim->series->is_remote ? "100 KiB" : "10 KiB");
-    finding->change = change_for(claim->layer, view.way);
+    finding->change = change_for(claim, view.way);
     return true;
 }
 

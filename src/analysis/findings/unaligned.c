@@ -20,7 +20,12 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
     /* A stream of odd sizes is unaligned by nature, and the cache joins it up again. */
     bool is_shifted = sums->whole_blocks > all / 2;
     bool is_scattered = sums->consecutive[WEIR_WRITE] < writes / 2;
-    if (block < 512 || size < 0.9 * block || unaligned <= writes / 2 ||
+    /* A library that reads and rewrites the gaps between pieces chooses its own offsets. */
+    bool is_sieved = weir_series_is_reshaped(series, WEIR_WRITE) ||
+                     (series->marks & (WEIR_MARK_LIBRARY | WEIR_MARK_NETCDF) &&
+                      sums->bytes[WEIR_READ] > sums->bytes[WEIR_WRITE] / 2 &&
+                      sums->bytes[WEIR_WRITE] / 2 > sums->extent[WEIR_WRITE]);
+    if (is_sieved || block < 512 || size < 0.9 * block || unaligned <= writes / 2 ||
         !(is_shifted || is_scattered) || weir_series_is_folded(series))
         return (struct weir_claim){0};
     /* Each touches one block more than it would need to. */
