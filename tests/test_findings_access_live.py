@@ -2,6 +2,7 @@
 
 import bz2
 import os
+import re
 import sys
 import zipfile
 from fnmatch import fnmatch
@@ -70,7 +71,8 @@ def test_python_imports_along_a_long_path_are_a_storm_until_they_are_zipped():
         return [each for each in found if "Python's imports" in each["text"]]
 
     [finding] = storms(*folders)
-    assert "site-packages" in finding["evidence"]["file"]
+    calls = re.search(r"made ([\d,]+) opens", finding["text"])[1]
+    assert int(calls.replace(",", "")) > 200 * 200 / 2
     assert storms("modules.zip") == []
 
 

@@ -140,8 +140,8 @@ bool weir_claims_report(struct weir_inquiry *inquiry, const struct weir_claimant
             continue;
         struct group own = {0};
         join(&own, &all[i], &claim);
-        if (claim.seconds >= total / MOST_OWN && round.told_count < MOST_OWN &&
-            !report(&round, &own, error))
+        if (!view.has_one_cause && claim.seconds >= total / MOST_OWN &&
+            round.told_count < MOST_OWN && !report(&round, &own, error))
             return false;
         if (inquiry->study->findings.count == before)
             join(&rest, &all[i], &claim);
@@ -156,7 +156,8 @@ bool weir_claims_report_each(struct weir_inquiry *inquiry, const struct weir_cla
 {
     for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_STDIO; level++)
         for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++)
-            if (!weir_claims_report(inquiry, claimant, (struct weir_view){level, way, 0}, error))
+            if (!weir_claims_report(inquiry, claimant,
+                                    (struct weir_view){.level = level, .way = way}, error))
                 return false;
     return true;
 }

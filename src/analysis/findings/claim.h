@@ -10,7 +10,8 @@ enum { WEIR_KIB = 1 << 10, WEIR_MIB = 1 << 20 };
 struct weir_view {
     enum weir_level level;
     enum weir_direction way;
-    int variant; /* the rule's own */
+    int variant;        /* the rule's own */
+    bool has_one_cause; /* so all series are told in one finding */
 };
 
 struct weir_claim {

@@ -86,8 +86,9 @@ bool weir_find_frequent_sync(struct weir_inquiry *inquiry, struct weir_error *er
 {
     static const struct weir_claimant syncs = {assess_syncs, word, LEAST_SYNCS};
     static const struct weir_claimant flushes = {assess_flushes, word, LEAST_FLUSHES};
-    return weir_claims_report(inquiry, &syncs, (struct weir_view){WEIR_AT_POSIX, WEIR_WRITE, 0},
+    return weir_claims_report(inquiry, &syncs,
+                              (struct weir_view){.level = WEIR_AT_POSIX, .way = WEIR_WRITE},
                               error) &&
-           weir_claims_report(inquiry, &flushes, (struct weir_view){WEIR_AT_STDIO, WEIR_WRITE, 0},
-                              error);
+           weir_claims_report(inquiry, &flushes,
+                              (struct weir_view){.level = WEIR_AT_STDIO, .way = WEIR_WRITE}, error);
 }

@@ -88,7 +88,9 @@ bool weir_find_metadata_storm(struct weir_inquiry *inquiry, struct weir_error *e
     static const struct weir_claimant claimant = {assess, word, LEAST_CALLS};
     for (int variant = 0; variant < VARIANTS; variant++)
         if (!weir_claims_report(inquiry, &claimant,
-                                (struct weir_view){.level = WEIR_AT_POSIX, .variant = variant},
+                                (struct weir_view){.level = WEIR_AT_POSIX,
+                                                   .variant = variant,
+                                                   .has_one_cause = variant != OWN},
                                 error))
             return false;
     return true;

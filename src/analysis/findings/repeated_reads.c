@@ -70,8 +70,10 @@ bool weir_find_repeated_reads(struct weir_inquiry *inquiry, struct weir_error *e
     static const struct weir_claimant claimant = {assess, word, LEAST_EXCESS};
     for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_STDIO; level++)
         for (int variant = BY_ONE; variant <= BY_MANY; variant++)
-            if (!weir_claims_report(inquiry, &claimant,
-                                    (struct weir_view){level, WEIR_READ, variant}, error))
+            if (!weir_claims_report(
+                    inquiry, &claimant,
+                    (struct weir_view){.level = level, .way = WEIR_READ, .variant = variant},
+                    error))
                 return false;
     return true;
 }

@@ -78,6 +78,6 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 bool weir_find_unaligned(struct weir_inquiry *inquiry, struct weir_error *error)
 {
     static const struct weir_claimant claimant = {assess, word, LEAST_WRITES};
-    return weir_claims_report(inquiry, &claimant, (struct weir_view){WEIR_AT_POSIX, WEIR_WRITE, 0},
-                              error);
+    return weir_claims_report(inquiry, &claimant,
+                              (struct weir_view){.level = WEIR_AT_POSIX, .way = WEIR_WRITE}, error);
 }
