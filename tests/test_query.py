@@ -132,6 +132,7 @@ def test_every_way_to_use_a_column_loads_it(sql):
 
 def test_rows_come_in_order_of_path_whatever_the_threads():
     copies(WEIR_LOG, "logs", 40)
+    make_log("logs/large.darshan", *[posix(1, 0, 10)] * 200)
     sql = "SELECT job, name FROM posix"
     assert query(sql, "-j", 16, "logs") == query(sql, "-j", 1, "logs")
     assert values("SELECT log FROM jobs", "-j16", "logs") == sorted(map(str, Path().glob("logs/*")))

@@ -25,6 +25,9 @@ struct weir_progress {
 struct weir_search {
     char *const *paths; /* of logs and folders, until NULL */
     size_t threads;
+    /* Numbers the jobs by path. Otherwise large logs go first, so that none is left running alone.
+     */
+    bool is_in_order;
     /* Called often, from any thread, but never from two at once. May be NULL. */
     void (*tell)(const struct weir_progress *progress);
     /* Called at the end for each log or folder that could not be read, in order of path. */

@@ -11,9 +11,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PLACES "(device, inode, depth, path, stamp, PRIMARY KEY (device, inode)) WITHOUT ROWID;"
+/* Smaller ones stay in order of path, which keeps those of a folder together. */
+enum { LARGE_LOG = 64 << 10 };
+
+#define PLACES                                                                                     \
+    "(device, inode, depth, path, stamp, bulk, PRIMARY KEY (device, inode)) WITHOUT ROWID;"
 #define ADD_PLACE                                                                                  \
-    "INSERT INTO %s VALUES (?, ?, ?, ?, ?) ON CONFLICT (device, inode) DO UPDATE "                 \
+    "INSERT INTO %s VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (device, inode) DO UPDATE "              \
     "SET depth = excluded.depth, path = excluded.path "                                            \
     "WHERE (excluded.depth, excluded.path) < (depth, path)"
 
@@ -51,6 +55,7 @@ static bool add(struct weir_walk *walk, const char *path, const struct stat *sta
     sqlite3_bind_int64(insert, 3, walk->depth);
     weir_sql_bind_text(insert, 4, path);
     weir_sql_bind_text(insert, 5, stamp);
+    sqlite3_bind_int64(insert, 6, walk->search->is_in_order ? 0 : status->st_size / LARGE_LOG);
     walk->progress->found += !is_folder;
     if (walk->search->tell)
         walk->search->tell(walk->progress);
@@ -115,8 +120,8 @@ static bool open_lists(struct weir_walk *walk, struct weir_error *error)
                 weir_sql_prepare(lists, error, "INSERT INTO problems VALUES (?)")) &&
            (walk->folders =
                 weir_sql_prepare(lists, error, "SELECT path FROM folders WHERE depth = ?")) &&
-           (walk->files = weir_sql_prepare(lists, error,
-                                           "SELECT path, stamp, depth FROM files ORDER BY path"));
+           (walk->files = weir_sql_prepare(
+                lists, error, "SELECT path, stamp, depth FROM files ORDER BY bulk DESC, path"));
 }
 
 bool weir_walk_run(struct weir_walk *walk, struct weir_error *error)

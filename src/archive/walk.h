@@ -29,7 +29,7 @@ struct weir_found {
 /* Set the first four members beforehand, and close `lists` afterwards. */
 bool weir_walk_run(struct weir_walk *walk, struct weir_error *error);
 
-/* Gives each file once, in order of path. */
+/* Gives each file once, in the order that the search asks for. */
 enum weir_step weir_walk_next(struct weir_walk *walk, struct weir_found *found,
                               struct weir_error *error);
 

@@ -67,7 +67,7 @@ static int jobs_main(int argc, char **argv)
         WEIR_MANY_OPTIONS,
     };
     const struct weir_command *command = &weir_jobs_command;
-    struct weir_many many = {.result.looks = looks, .introduce = put_verdict};
+    struct weir_many many = {.result.looks = looks, .is_sorted = true, .introduce = put_verdict};
     int group = -1, order = 0, status;
     for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
         if (option == 'b') {

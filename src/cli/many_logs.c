@@ -99,7 +99,8 @@ static bool load(const struct weir_many *many, struct weir_store *store, char *c
                  struct weir_progress *progress, struct weir_error *error)
 {
     struct weir_search search = {paths, many->threads ? many->threads : usual_threads(),
-                                 isatty(STDERR_FILENO) ? show_progress : NULL, complain};
+                                 !many->is_sorted, isatty(STDERR_FILENO) ? show_progress : NULL,
+                                 complain};
     bool is_loaded = weir_store_load(store, &search, progress, error);
     clear_progress();
     if (is_loaded && progress->others)

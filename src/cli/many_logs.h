@@ -28,6 +28,7 @@
 struct weir_many {
     struct weir_result result; /* a limit of 0 is none */
     size_t threads;
+    bool is_sorted;       /* by the statement, whatever order the logs are read in */
     const char *database; /* or NULL */
     /* Prints what goes above a table for people, once the logs are loaded. May be NULL. */
     bool (*introduce)(struct weir_store *store, struct weir_error *error);
