@@ -1,5 +1,7 @@
 /* Stores images one to a chunk, and then reads the history of single pixels, which takes every
- * chunk each time. Fixed, a chunk holds the whole history of a few pixels. Build: h5cc
+ * chunk each time. Fixed, a chunk holds the whole history of a few pixels.
+ *
+ * Build: h5cc
  */
 #include <hdf5.h>
 #include <string.h>

@@ -1,8 +1,11 @@
 /* Each rank owns some columns of an array, and all write it with one collective call. The flag
- * makes Open MPI write every row of every rank on its own. The fix is to leave the flag out. Run:
- * mpiexec --mca fcoll individual -n 2
+ * makes Open MPI write every row of every rank on its own. Fixed, another component merges them.
+ *
+ * Run: mpiexec --mca fcoll individual -n 2
  */
 #include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { ROWS = 1 << 16, COLUMNS = 16, STEPS = 4 };
 
@@ -10,6 +13,8 @@ static double part[ROWS][COLUMNS];
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "fixed") == 0)
+        setenv("OMPI_MCA_fcoll", "vulcan", 1); /* as with mpiexec --mca fcoll vulcan */
     MPI_Init(&argc, &argv);
     int rank, ranks;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

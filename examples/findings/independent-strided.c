@@ -3,6 +3,7 @@
  * Run: mpiexec -n 2
  */
 #include <mpi.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ROWS = 1 << 16, COLUMNS = 16, STEPS = 3 };
@@ -11,8 +12,10 @@ static double part[ROWS][COLUMNS];
 
 int main(int argc, char **argv)
 {
-    MPI_Init(&argc, &argv);
     int is_fixed = argc > 1 && strcmp(argv[1], "fixed") == 0, rank, ranks;
+    if (is_fixed)
+        setenv("OMPI_MCA_fcoll", "vulcan", 1); /* on two ranks, Open MPI would merge nothing */
+    MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 

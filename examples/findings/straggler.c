@@ -1,5 +1,7 @@
 /* Rank 0 gathers each snapshot and writes it while the others wait. Fixed, each rank writes its
- * own. Run: mpiexec -n 2
+ * own.
+ *
+ * Run: mpiexec -n 2
  */
 #include <fcntl.h>
 #include <mpi.h>
@@ -8,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PART = 4 << 20, STEPS = 100 };
+enum { PART = 16 << 20, STEPS = 24 };
 
 static char part[PART];
 
@@ -17,6 +19,7 @@ static void save(int rank, const char *data, size_t size)
 {
     char name[32];
     snprintf(name, sizeof name, "snapshot.%d", rank);
+    unlink(name);
     int file = open(name, O_WRONLY | O_CREAT, 0644);
     if (file < 0 || write(file, data, size) != (ssize_t)size || close(file) != 0)
         MPI_Abort(MPI_COMM_WORLD, 1);

@@ -20,6 +20,7 @@ struct weir_error {
 struct weir_note {
     const char *kind; /* a stable word for programs to test */
     const char *text;
+    const char *finding; /* the kind of a finding that tells the same, or NULL */
 };
 
 enum { WEIR_UNKNOWN = -1, WEIR_ALL_RANKS = -1 };

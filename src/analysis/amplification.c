@@ -34,10 +34,16 @@ bool weir_study_amplification(struct weir_study *study, struct weir_error *error
             seconds = object->floors[WEIR_FLOOR_POSIX].seconds;
         }
     }
-    if (worst)
+    if (worst) {
+        static const char *const causes[] = {"amplification", "chunk-mismatch",
+                                             "independent-strided", "collective-not-aggregated",
+                                             NULL};
         weir_study_note(study, "amplified", "In %s far more was done than was asked for. %s.",
                         weir_file_name(study->log, worst->file, &study->prose),
                         weir_object_line(worst, study->log, &study->prose));
+        weir_study_tie_note(
+            study, causes, seconds / (double)(study->summary.ranks > 1 ? study->summary.ranks : 1));
+    }
     free(objects.each.items);
     return is_read;
 }

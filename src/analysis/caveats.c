@@ -76,6 +76,10 @@ static void note_collective_wait(struct weir_study *study)
         weir_format_duration(whole).text, is_above ? "file calls" : "MPI-IO",
         weir_format_duration(weir_tasks_total(study->program.beneath)).text,
         is_above ? "mostly to" : "to");
+    static const char *const causes[] = {"straggler", "fragmented-datatype", "independent-strided",
+                                         NULL};
+    weir_study_tie_note(study, causes,
+                        weir_study_collective_wait(study) / (double)study->summary.ranks);
 }
 
 /* In a pipeline, a wait to print says only that the next program is slower. */

@@ -35,7 +35,7 @@ void weir_prose_note(struct weir_prose *prose, const char *kind, const char *for
     }
     va_list arguments;
     va_start(arguments, format);
-    *note = (struct weir_note){kind, keep(prose, format, arguments)};
+    *note = (struct weir_note){.kind = kind, .text = keep(prose, format, arguments)};
     va_end(arguments);
 }
 

@@ -117,6 +117,10 @@ bool weir_study_prints_much(const struct weir_study *study);
 
 bool weir_files_add(struct weir_files *files, const struct weir_use *use, struct weir_error *error);
 
+/* Ties the last note to a finding of one of the kinds, which end in NULL, if that has at least a
+ * third of the wall seconds that the note is about. */
+void weir_study_tie_note(struct weir_study *study, const char *const *kinds, double seconds);
+
 /* The steps, in order. */
 bool weir_study_layers(struct weir_study *study, struct weir_error *error);
 bool weir_study_files(struct weir_study *study, struct weir_error *error);
@@ -129,7 +133,7 @@ void weir_study_rates(struct weir_study *study);
 void weir_study_endings(struct weir_study *study);
 void weir_study_gaps(struct weir_study *study);
 void weir_study_split(struct weir_study *study);
-bool weir_study_amplification(struct weir_study *study, struct weir_error *error);
 bool weir_study_findings(struct weir_study *study, struct weir_error *error);
+bool weir_study_amplification(struct weir_study *study, struct weir_error *error);
 void weir_study_caveats(struct weir_study *study);
 void weir_study_verdict(struct weir_study *study);

@@ -44,7 +44,7 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
     weir_study_endings(study);
     weir_study_gaps(study);
     weir_study_split(study);
-    if (!weir_study_amplification(study, error) || !weir_study_findings(study, error))
+    if (!weir_study_findings(study, error) || !weir_study_amplification(study, error))
         return false;
     weir_study_caveats(study);
     weir_study_verdict(study);

@@ -157,9 +157,12 @@ void weir_summary_as_text(const struct weir_summary *summary, const char *log_pa
               shows_calls(summary) || summary->finding_count ? SHOWN_ROWS / 2 : SHOWN_ROWS - 1,
               out);
     put_calls(summary, out);
-    if (summary->note_count || summary->support.files)
-        fputc('\n', out);
+    size_t notes = 0;
     for (size_t i = 0; i < summary->note_count; i++)
-        weir_put_line("Note: ", summary->notes[i].text, WEIR_TEXT_ROOM, out);
+        if (!summary->notes[i].finding)
+            weir_put_line(notes++ ? "Note: " : "\nNote: ", summary->notes[i].text, WEIR_TEXT_ROOM,
+                          out);
+    if (!notes && summary->support.files)
+        fputc('\n', out);
     put_support(&summary->support, out);
 }

@@ -60,5 +60,6 @@ bool weir_json_put(const char *start, json_t *value, size_t flags, FILE *out,
 
 json_t *weir_json_note(const struct weir_note *note)
 {
-    return json_pack("{ss so}", "kind", note->kind, "text", weir_json_text(note->text));
+    return json_pack("{ss so ss*}", "kind", note->kind, "text", weir_json_text(note->text),
+                     "finding", note->finding);
 }

@@ -1,5 +1,5 @@
 /* Chunks that do not suit the accesses: cut across by them, too large to cache, or tiny. */
-#include "analysis/findings/rule.h"
+#include "analysis/findings/suspects.h"
 #include "analysis/phrase.h"
 #include "weir/format.h"
 
@@ -86,7 +86,7 @@ static double waste_of(const struct weir_dataset *dataset, enum weir_direction w
         return 1 - asked / handled(dataset, way);
     double overhead = weir_series_overhead(dataset->series, asked / calls);
     bool is_split = calls >= LEAST_PER_ACCESS * (double)dataset->own.calls[way];
-    return cuts && is_split && overhead > WEIR_SMALL_OVERHEAD ? overhead : 0;
+    return cuts && is_split ? overhead : 0;
 }
 
 static const char *cure(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
@@ -105,17 +105,18 @@ static const char *cure(struct weir_inquiry *inquiry, const struct weir_dataset 
                              shape, dialect->chunks, weir_format_bytes(cache).text, dialect->cache);
 }
 
-static bool find_cutting(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
-                         double rival_seconds)
+static double cut_seconds(const struct weir_dataset *dataset, enum weir_direction way)
+{
+    return dataset->seconds[way] * waste_of(dataset, way);
+}
+
+static void word_cutting(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
+                         struct weir_finding *finding)
 {
     const struct weir_chunking *chunking = &dataset->chunking;
-    double lost[WEIR_DIRECTIONS];
-    for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++)
-        lost[way] = dataset->seconds[way] * waste_of(dataset, way);
-    double seconds = lost[WEIR_READ] + lost[WEIR_WRITE];
-    if (!weir_inquiry_matters(inquiry, seconds) || seconds < rival_seconds / 2)
-        return false;
-    enum weir_direction way = lost[WEIR_READ] >= lost[WEIR_WRITE] ? WEIR_READ : WEIR_WRITE;
+    enum weir_direction way = cut_seconds(dataset, WEIR_READ) >= cut_seconds(dataset, WEIR_WRITE)
+                                  ? WEIR_READ
+                                  : WEIR_WRITE;
     const char *verb = way == WEIR_READ ? "read" : "write";
     double asked = (double)dataset->own.bytes[way];
     bool is_reloaded = handled(dataset, way) >= 2 * asked;
@@ -130,17 +131,16 @@ static bool find_cutting(struct weir_inquiry *inquiry, const struct weir_dataset
                                                  (int64_t)fmin(chunking->selected_chunks, 0x1p62),
                                                  "chunk", "chunks"),
                                 chunk);
-    struct weir_finding finding = weir_dataset_finding(inquiry, dataset, seconds);
-    finding.text = weir_inquiry_text(
+    finding->text = weir_inquiry_text(
         inquiry, "%s, so HDF5 %s to %s %s.", how,
         is_reloaded ? weir_inquiry_text(inquiry, "went through %s",
                                         weir_format_bytes(handled(dataset, way)).text)
                     : weir_inquiry_text(inquiry, "made %s calls",
                                         weir_format_count(dataset->below.calls[way]).text),
         verb, weir_format_bytes(asked).text);
-    finding.change = cure(inquiry, dataset, is_reloaded);
-    weir_inquiry_report(inquiry, finding);
-    return true;
+    finding->change =
+        cure(inquiry, dataset,
+             is_reloaded && (double)dataset->below.calls[way] >= 2 * chunking->selected_chunks);
 }
 
 static double tiny_seconds(const struct weir_dataset *dataset)
@@ -157,32 +157,60 @@ static double tiny_seconds(const struct weir_dataset *dataset)
            weir_series_overhead(dataset->series, size);
 }
 
-static void report_tiny(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
-                        double seconds)
+static void word_tiny(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
+                      struct weir_finding *finding)
 {
     const struct weir_chunking *chunking = &dataset->chunking;
-    struct weir_finding finding = weir_dataset_finding(inquiry, dataset, seconds);
-    finding.text = weir_inquiry_text(
+    finding->text = weir_inquiry_text(
         inquiry, "Chunks of %s hold only %s each, so HDF5 handled %s of them to move %s.",
         spell(inquiry, chunking->chunk, chunking->dimensions),
         weir_format_bytes(chunking->chunk_bytes).text,
         weir_format_count((int64_t)fmin(dataset->touched_chunks, 0x1p62)).text,
         weir_format_bytes((double)weir_both_ways(dataset->own.bytes)).text);
-    finding.change = cure(inquiry, dataset, false);
-    weir_inquiry_report(inquiry, finding);
+    finding->change = cure(inquiry, dataset, false);
+}
+
+/* Tiny chunks are the fault only if cutting across them explains much less. */
+static double seconds_of(const struct weir_dataset *dataset, bool *is_tiny)
+{
+    double cut = cut_seconds(dataset, WEIR_READ) + cut_seconds(dataset, WEIR_WRITE);
+    double tiny = tiny_seconds(dataset);
+    *is_tiny = cut < tiny / 2;
+    return *is_tiny ? tiny : cut;
+}
+
+static struct weir_suspect assess(const struct weir_inquiry *inquiry, size_t number,
+                                  const void *context)
+{
+    (void)context;
+    const struct weir_dataset *dataset = &inquiry->datasets.each.items[number];
+    bool is_tiny;
+    return (struct weir_suspect){
+        dataset->series, dataset->chunking.chunk_bytes > 0 ? seconds_of(dataset, &is_tiny) : 0};
+}
+
+static bool word(struct weir_inquiry *inquiry, size_t number, const void *context,
+                 struct weir_finding *finding, struct weir_error *error)
+{
+    (void)context, (void)error;
+    const struct weir_dataset *dataset = &inquiry->datasets.each.items[number];
+    bool is_tiny;
+    seconds_of(dataset, &is_tiny);
+    weir_dataset_name(inquiry, dataset, finding);
+    (is_tiny ? word_tiny : word_cutting)(inquiry, dataset, finding);
+    return true;
 }
 
 bool weir_find_chunk_mismatch(struct weir_inquiry *inquiry, struct weir_error *error)
 {
     if (!weir_datasets_read(inquiry, error))
         return false;
-    for (size_t i = 0; i < inquiry->datasets.each.count; i++) {
-        const struct weir_dataset *dataset = &inquiry->datasets.each.items[i];
-        if (dataset->chunking.chunk_bytes <= 0)
-            continue;
-        double tiny = tiny_seconds(dataset);
-        if (!find_cutting(inquiry, dataset, tiny) && weir_inquiry_matters(inquiry, tiny))
-            report_tiny(inquiry, dataset, tiny);
-    }
-    return true;
+    struct weir_suspects suspects = {inquiry->datasets.each.count,
+                                     NULL,
+                                     assess,
+                                     word,
+                                     "more dataset",
+                                     "more datasets",
+                                     .is_cause = true};
+    return weir_suspects_report(inquiry, &suspects, error);
 }

@@ -6,15 +6,17 @@
 /* A folder stands for a group if it holds this much of the seconds. */
 #define FOLDER_SHARE 0.9
 
-/* A series with 1 / MOST_OWN of all that a rule claims gets a finding of its own. */
-enum { MOST_OWN = 4, MOST_DEPTH = 32 };
+enum {
+    MOST_DEPTH = 32,
+    MOST_HIDDEN = 4, /* a cause hides a symptom unless that is so many times as costly */
+};
 
 /* One rule's look at the catalog. */
 struct round {
     struct weir_inquiry *inquiry;
     const struct weir_claimant *claimant;
     struct weir_view view;
-    const struct weir_series *told[MOST_OWN]; /* in findings of their own */
+    const struct weir_series *told[WEIR_MOST_OWN]; /* in findings of their own */
     size_t told_count;
 };
 
@@ -31,7 +33,8 @@ static struct weir_claim open_claim(const struct round *round, const struct weir
         if (round->told[i] == series)
             return (struct weir_claim){0};
     struct weir_claim claim = round->claimant->assess(round->inquiry, series, round->view);
-    return claim.seconds > 0 ? claim : (struct weir_claim){0};
+    double hidden = round->claimant->is_symptom ? MOST_HIDDEN * series->explained_seconds : 0;
+    return claim.seconds > hidden ? claim : (struct weir_claim){0};
 }
 
 static void join(struct group *group, const struct weir_series *series,
@@ -140,8 +143,8 @@ bool weir_claims_report(struct weir_inquiry *inquiry, const struct weir_claimant
             continue;
         struct group own = {0};
         join(&own, &all[i], &claim);
-        if (!view.has_one_cause && claim.seconds >= total / MOST_OWN &&
-            round.told_count < MOST_OWN && !report(&round, &own, error))
+        if (!view.has_one_cause && claim.seconds >= total / WEIR_MOST_OWN &&
+            round.told_count < WEIR_MOST_OWN && !report(&round, &own, error))
             return false;
         if (inquiry->study->findings.count == before)
             join(&rest, &all[i], &claim);

@@ -31,6 +31,7 @@ struct weir_claimant {
     bool (*word)(struct weir_inquiry *inquiry, const struct weir_claim *claim,
                  struct weir_view view, struct weir_finding *finding);
     int64_t least_count;
+    bool is_symptom; /* it may be what a library made of the program's calls */
 };
 
 bool weir_claims_report(struct weir_inquiry *inquiry, const struct weir_claimant *claimant,

@@ -5,7 +5,6 @@
 #include "analysis/objects.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool weir_claim_find_library(struct weir_inquiry *inquiry, struct weir_claim *claim,
                              struct weir_finding *finding, struct weir_error *error)
@@ -27,13 +26,8 @@ bool weir_claim_find_library(struct weir_inquiry *inquiry, struct weir_claim *cl
             most = seconds;
         }
     }
-    if (chief && chief->id != chief->file) {
-        const char *file = weir_file_name(study->log, chief->file, &study->prose);
-        const char *name = weir_file_name(study->log, chief->id, &study->prose);
-        size_t length = strlen(file);
-        bool is_within = strncmp(name, file, length) == 0 && name[length] == ':';
-        finding->dataset = is_within ? name + length + 1 : name;
-    }
+    if (chief && chief->id != chief->file)
+        finding->dataset = weir_object_name(study->log, chief->file, chief->id, &study->prose);
     free(objects.each.items);
     return is_read;
 }

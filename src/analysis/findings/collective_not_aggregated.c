@@ -10,10 +10,9 @@ static void word(struct weir_inquiry *inquiry, const struct weir_descent *descen
                                       descent->asked, descent->made);
     if (descent->library == WEIR_MPIIO_OMPIO)
         finding->change = weir_inquiry_text(
-            inquiry,
-            "Run with %s. The component \"individual\" merges nothing, and Open MPI picks it "
-            "unasked for two ranks.",
-            ompio);
+            inquiry, "Run with %s. The component \"individual\" merges nothing%s.", ompio,
+            inquiry->study->summary.ranks == 2 ? ", and Open MPI picks it unasked for two ranks"
+                                               : "");
     else if (descent->library == WEIR_MPIIO_ROMIO)
         finding->change = weir_inquiry_text(
             inquiry, "Set %s, with MPI_Info_set or in the file that ROMIO_HINTS names.", romio);

@@ -11,6 +11,17 @@ enum { LOCAL_CALL = 3 * WEIR_KIB, REMOTE_CALL = 64 * WEIR_KIB, CALLS_IN_SYNC = 1
 /* Of the time of an open, which has to walk a path. */
 #define SEEK_WEIGHT 0.1
 
+static double call_bytes(const struct weir_series *series)
+{
+    return series->is_remote ? REMOTE_CALL : LOCAL_CALL;
+}
+
+double weir_series_overhead(const struct weir_series *series, double size)
+{
+    double small = series->is_remote ? 256 * WEIR_KIB : 32 * WEIR_KIB;
+    return size <= small ? call_bytes(series) / (call_bytes(series) + size) : 0;
+}
+
 bool weir_series_is_reshaped(const struct weir_series *series, enum weir_direction way)
 {
     const struct weir_sums *mpiio = &series->at[WEIR_AT_MPIIO];
@@ -27,7 +38,7 @@ struct weir_costs weir_costs_of(const struct weir_series *series, enum weir_leve
     if (level == WEIR_AT_POSIX && mpiio->independent[way] == mpiio->calls[way] &&
         !weir_series_is_reshaped(series, way))
         wall = fmax(wall, weir_sums_wall(mpiio, mpiio->seconds[way]));
-    double call = series->is_remote ? REMOTE_CALL : LOCAL_CALL;
+    double call = call_bytes(series);
     double syncs = way == WEIR_WRITE ? (double)sums->syncs : 0;
     double weight =
         (double)sums->bytes[way] + call * ((double)sums->calls[way] + CALLS_IN_SYNC * syncs);

@@ -63,8 +63,7 @@ static int64_t with_share(int64_t own, int64_t below, int64_t all, double share)
     return own;
 }
 
-/* Darshan does not link layers. What a file grew by is shared among its datasets as their time is.
- */
+/* Darshan does not link layers, so a file's growth is shared among its datasets by their time. */
 static bool apportion(struct weir_inquiry *inquiry)
 {
     struct weir_datasets *datasets = &inquiry->datasets;
@@ -146,17 +145,15 @@ bool weir_datasets_read(struct weir_inquiry *inquiry, struct weir_error *error)
     return is_read;
 }
 
-struct weir_finding weir_dataset_finding(struct weir_inquiry *inquiry,
-                                         const struct weir_dataset *dataset, double seconds)
+void weir_dataset_name(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
+                       struct weir_finding *finding)
 {
     struct weir_study *study = inquiry->study;
-    struct weir_finding finding = weir_finding_of(seconds);
     const char *name = weir_object_name(study->log, dataset->file, dataset->id, &study->prose);
     char *pattern = (char *)weir_inquiry_text(inquiry, "%s", name);
     if (*pattern && dataset->has_many_names)
         weir_pattern_write(name, pattern);
-    finding.file = weir_series_name(inquiry, dataset->series);
-    finding.dataset = pattern;
-    finding.rank = dataset->series->rank;
-    return finding;
+    finding->file = weir_series_name(inquiry, dataset->series);
+    finding->dataset = pattern;
+    finding->rank = dataset->series->rank;
 }

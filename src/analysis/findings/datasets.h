@@ -39,9 +39,9 @@ struct weir_datasets {
 /* Fills the inquiry's datasets on the first call. There are none unless their time matters. */
 bool weir_datasets_read(struct weir_inquiry *inquiry, struct weir_error *error);
 
-/* A finding that names the file and the dataset. */
-struct weir_finding weir_dataset_finding(struct weir_inquiry *inquiry,
-                                         const struct weir_dataset *dataset, double seconds);
+/* Names the file and the dataset in a finding. */
+void weir_dataset_name(struct weir_inquiry *inquiry, const struct weir_dataset *dataset,
+                       struct weir_finding *finding);
 
 /* Reads the shapes of HDF5's records. `numbers` and `places` lead from a record to its dataset. */
 bool weir_chunkings_read(const struct weir_log *log, const struct weir_index *numbers,

@@ -101,7 +101,7 @@ struct weir_descent weir_descent_of(const struct weir_series *series, enum weir_
     descent.is_collective = is_collective(mpiio, way);
     double size = (double)posix->bytes[way] / (double)descent.made_calls;
     double overhead = weir_series_overhead(series, size);
-    bool is_small = overhead > WEIR_SMALL_OVERHEAD && descent.made_calls >= LEAST_CALLS;
+    bool is_small = overhead > 0 && descent.made_calls >= LEAST_CALLS;
     /* Only a view or an aggregator makes pieces. Other growth is the program's own use of POSIX. */
     bool has_pieces = mpiio->views > 0 || descent.is_collective;
     descent.is_sieved = is_sieved(series, way, &descent.made_bytes) && has_pieces;

@@ -1,5 +1,6 @@
 /* Turns descents into findings: the MPI-IO library, the call site and the figures in words. */
 #include "analysis/findings/descent.h"
+#include "analysis/findings/suspects.h"
 #include "analysis/scan.h"
 #include "weir/format.h"
 
@@ -84,6 +85,50 @@ static void spell(struct weir_inquiry *inquiry, struct weir_descent *descent)
                 .text);
 }
 
+struct charge {
+    enum weir_fault fault;
+    weir_descent_words *word;
+};
+
+/* The direction that costs more, with the seconds of both. */
+static struct weir_descent worst_of(const struct weir_series *series, enum weir_fault fault)
+{
+    struct weir_descent worst = {0};
+    double seconds = 0;
+    for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++) {
+        struct weir_descent descent = weir_descent_of(series, way);
+        if (descent.fault != fault)
+            continue;
+        seconds += descent.seconds;
+        worst = descent.seconds >= worst.seconds ? descent : worst;
+    }
+    worst.series = series;
+    worst.seconds = seconds;
+    return worst;
+}
+
+static struct weir_suspect assess(const struct weir_inquiry *inquiry, size_t number,
+                                  const void *context)
+{
+    const struct charge *charge = context;
+    const struct weir_series *series = &inquiry->catalog.each.items[number];
+    return (struct weir_suspect){series, worst_of(series, charge->fault).seconds};
+}
+
+static bool word_series(struct weir_inquiry *inquiry, size_t number, const void *context,
+                        struct weir_finding *finding, struct weir_error *error)
+{
+    const struct charge *charge = context;
+    struct weir_descent worst = worst_of(&inquiry->catalog.each.items[number], charge->fault);
+    worst.verb = worst.way == WEIR_READ ? "read" : "write";
+    if (!look_up(inquiry->study, &worst, &finding->site, error))
+        return false;
+    spell(inquiry, &worst);
+    finding->file = weir_series_chief_name(inquiry, worst.series);
+    charge->word(inquiry, &worst, finding);
+    return true;
+}
+
 bool weir_descents_report(struct weir_inquiry *inquiry, enum weir_fault fault,
                           weir_descent_words *word, struct weir_error *error)
 {
@@ -91,24 +136,9 @@ bool weir_descents_report(struct weir_inquiry *inquiry, enum weir_fault fault,
     const struct weir_section *section = weir_log_find_section(inquiry->study->log, "MPI-IO");
     if (!section || weir_section_is_partial(section))
         return true;
-    for (size_t i = 0; i < inquiry->catalog.each.count; i++) {
-        struct weir_descent worst = {0};
-        struct weir_finding finding = weir_finding_of(0);
-        for (enum weir_direction way = 0; way < WEIR_DIRECTIONS; way++) {
-            struct weir_descent descent = weir_descent_of(&inquiry->catalog.each.items[i], way);
-            finding.seconds += descent.fault == fault ? descent.seconds : 0;
-            if (descent.fault == fault && descent.seconds > worst.seconds)
-                worst = descent;
-        }
-        if (!worst.series || !weir_inquiry_matters(inquiry, finding.seconds))
-            continue;
-        worst.verb = worst.way == WEIR_READ ? "read" : "write";
-        if (!look_up(inquiry->study, &worst, &finding.site, error))
-            return false;
-        spell(inquiry, &worst);
-        finding.file = weir_series_name(inquiry, worst.series);
-        word(inquiry, &worst, &finding);
-        weir_inquiry_report(inquiry, finding);
-    }
-    return true;
+    struct charge charge = {fault, word};
+    struct weir_suspects suspects = {
+        inquiry->catalog.each.count, &charge,         assess, word_series, "more file or series",
+        "more files or series",      .is_cause = true};
+    return weir_suspects_report(inquiry, &suspects, error);
 }

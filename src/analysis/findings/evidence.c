@@ -28,9 +28,24 @@ const char *weir_series_name(struct weir_inquiry *inquiry, const struct weir_ser
         return weir_inquiry_text(inquiry, "%.*s*", length, name);
     }
     char *pattern = (char *)weir_inquiry_text(inquiry, "%s", name);
+    size_t kept = slash && !series->has_many_folders ? (size_t)(slash - name) : 0;
     if (*pattern)
-        weir_pattern_write(name, pattern);
+        weir_pattern_write(name + kept, pattern + kept);
     return pattern;
+}
+
+bool weir_series_is_one_file(const struct weir_series *series)
+{
+    return (double)series->largest.bytes >
+           0.9 * (double)weir_both_ways(series->at[WEIR_AT_POSIX].bytes);
+}
+
+const char *weir_series_chief_name(struct weir_inquiry *inquiry, const struct weir_series *series)
+{
+    struct weir_study *study = inquiry->study;
+    return weir_series_is_one_file(series)
+               ? weir_file_name(study->log, series->largest.id, &study->prose)
+               : weir_series_name(inquiry, series);
 }
 
 const char *weir_inquiry_quote(struct weir_inquiry *inquiry, const char *text)
@@ -45,13 +60,6 @@ const char *weir_inquiry_quote(struct weir_inquiry *inquiry, const char *text)
         weir_phrase_add(&phrase, "%.*s'\\''", (int)(quote - text), text);
     weir_phrase_add(&phrase, "%s'", text);
     return weir_phrase_keep(&phrase, &inquiry->study->prose);
-}
-
-double weir_series_overhead(const struct weir_series *series, double size)
-{
-    /* A call costs as much as moving so many bytes. */
-    double call = series->is_remote ? 0x1p16 : 0x1p13;
-    return call / (call + size);
 }
 
 bool weir_inquiry_is_python(const struct weir_inquiry *inquiry)

@@ -131,8 +131,10 @@ static bool weigh_flows(struct weir_inquiry *inquiry, struct weir_error *error)
 
 bool weir_find_formatting(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant text = {assess_text, word_text, LEAST_BYTES};
-    static const struct weir_claimant calls = {assess_calls, word_calls, LEAST_CALLS};
+    static const struct weir_claimant text = {assess_text, word_text, LEAST_BYTES,
+                                              .is_symptom = false};
+    static const struct weir_claimant calls = {assess_calls, word_calls, LEAST_CALLS,
+                                               .is_symptom = false};
     return weigh_flows(inquiry, error) &&
            weir_claims_report(inquiry, &text, (struct weir_view){.level = WEIR_AT_TEXT}, error) &&
            weir_claims_report(inquiry, &calls, (struct weir_view){.level = WEIR_AT_STDIO}, error);

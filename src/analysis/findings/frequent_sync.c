@@ -84,8 +84,10 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_frequent_sync(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant syncs = {assess_syncs, word, LEAST_SYNCS};
-    static const struct weir_claimant flushes = {assess_flushes, word, LEAST_FLUSHES};
+    static const struct weir_claimant syncs = {assess_syncs, word, LEAST_SYNCS,
+                                               .is_symptom = false};
+    static const struct weir_claimant flushes = {assess_flushes, word, LEAST_FLUSHES,
+                                                 .is_symptom = false};
     return weir_claims_report(inquiry, &syncs,
                               (struct weir_view){.level = WEIR_AT_POSIX, .way = WEIR_WRITE},
                               error) &&

@@ -56,6 +56,20 @@ static void rank_from(struct weir_study *study, size_t first)
               sizeof *study->findings.items, by_seconds);
 }
 
+void weir_study_tie_note(struct weir_study *study, const char *const *kinds, double seconds)
+{
+    if (study->prose.lacks_memory)
+        return;
+    struct weir_note *note = &study->prose.notes.items[study->prose.notes.count - 1];
+    for (size_t i = 0; i < study->findings.count && !note->finding; i++) {
+        const struct weir_finding *finding = &study->findings.items[i];
+        for (const char *const *kind = kinds; *kind; kind++)
+            if (strcmp(finding->kind, *kind) == 0 && finding->file &&
+                finding->seconds >= seconds / 3)
+                note->finding = *kind;
+    }
+}
+
 bool weir_study_findings(struct weir_study *study, struct weir_error *error)
 {
     struct weir_inquiry inquiry = {.study = study};

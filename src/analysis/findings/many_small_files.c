@@ -64,7 +64,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_many_small_files(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant claimant = {assess, word, LEAST_FILES};
+    static const struct weir_claimant claimant = {assess, word, LEAST_FILES, .is_symptom = false};
     return weir_claims_report(inquiry, &claimant, (struct weir_view){.level = WEIR_AT_POSIX},
                               error);
 }

@@ -85,7 +85,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_metadata_storm(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant claimant = {assess, word, LEAST_CALLS};
+    static const struct weir_claimant claimant = {assess, word, LEAST_CALLS, .is_symptom = false};
     for (int variant = 0; variant < VARIANTS; variant++)
         if (!weir_claims_report(inquiry, &claimant,
                                 (struct weir_view){.level = WEIR_AT_POSIX,

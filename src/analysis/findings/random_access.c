@@ -70,6 +70,6 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_random_access(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant claimant = {assess, word, LEAST_JUMPS};
+    static const struct weir_claimant claimant = {assess, word, LEAST_JUMPS, .is_symptom = true};
     return weir_claims_report_each(inquiry, &claimant, error);
 }

@@ -67,7 +67,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_repeated_reads(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant claimant = {assess, word, LEAST_EXCESS};
+    static const struct weir_claimant claimant = {assess, word, LEAST_EXCESS, .is_symptom = true};
     for (enum weir_level level = WEIR_AT_POSIX; level <= WEIR_AT_STDIO; level++)
         for (int variant = BY_ONE; variant <= BY_MANY; variant++)
             if (!weir_claims_report(

@@ -24,9 +24,12 @@ double weir_inquiry_io_seconds(const struct weir_inquiry *inquiry);
  * filled in here. Its texts must last as long as the study. */
 void weir_inquiry_report(struct weir_inquiry *inquiry, struct weir_finding finding);
 
-/* The share of an access's time that goes to the call and not to its bytes. */
+/* The share of an access's time that goes to the call and not to its bytes; 0 unless it is small.
+ */
 double weir_series_overhead(const struct weir_series *series, double size);
-#define WEIR_SMALL_OVERHEAD 0.2
+
+/* What has 1 / WEIR_MOST_OWN of all that a rule finds gets a finding of its own. */
+enum { WEIR_MOST_OWN = 4 };
 
 /* Whether advice should name Python's calls and not C's. */
 bool weir_inquiry_is_python(const struct weir_inquiry *inquiry);

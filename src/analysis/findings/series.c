@@ -15,7 +15,7 @@
 enum { MOST_PATTERNS = 2048, MOST_GROUPS = 3072, MOST_TRACKED = 1 << 17 };
 
 struct reach {
-    int64_t extent[WEIR_DIRECTIONS];
+    int64_t extent[WEIR_DIRECTIONS], bytes;
     bool has_data;
 };
 
@@ -39,13 +39,14 @@ static uint64_t key_of(const char *name, enum weir_grouping grouping)
 static uint64_t place(const struct weir_catalog *catalog, const char *name,
                       enum weir_grouping *grouping)
 {
-    static const size_t limits[] = {MOST_PATTERNS, MOST_GROUPS, SIZE_MAX};
-    for (*grouping = WEIR_BY_PATTERN;; ++*grouping) {
+    static const size_t limits[] = {MOST_PATTERNS, MOST_GROUPS};
+    for (*grouping = WEIR_BY_PATTERN; *grouping < WEIR_BY_NOTHING; ++*grouping) {
         uint64_t key = key_of(name, *grouping);
         if (catalog->each.count < limits[*grouping] ||
             weir_index_find(&catalog->numbers, key) != WEIR_ABSENT)
             return key;
     }
+    return key_of(name, *grouping);
 }
 
 static const char *name_of(const struct weir_log *log, uint64_t id)
@@ -63,6 +64,12 @@ const struct weir_series *weir_series_of(const struct weir_inquiry *inquiry, uin
     return number == WEIR_ABSENT ? NULL : &catalog->each.items[number];
 }
 
+static bool are_neighbours(const char *name, const char *other)
+{
+    const char *slash = strrchr(name, '/');
+    return !slash || strncmp(name, other, (size_t)(slash - name) + 1) == 0;
+}
+
 static bool is_remote(const struct weir_log *log, uint64_t id)
 {
     static const char *const types[] = {"lustre", "gpfs", "nfs",  "beegfs", "pvfs", "panfs", "ceph",
@@ -75,8 +82,10 @@ static bool is_remote(const struct weir_log *log, uint64_t id)
 }
 
 /* Leaves in the record only what it adds to the other ranks' records of its file. */
-static bool count_file(struct reading *reading, uint64_t key, struct weir_sums *record)
+static bool count_file(struct reading *reading, struct weir_series *series, enum weir_level level,
+                       uint64_t id, struct weir_sums *record)
 {
+    uint64_t key = weir_hash_word(id) + level;
     struct reach untracked = {0}, *file = &untracked;
     bool is_new = true;
     if (reading->files.count < MOST_TRACKED ||
@@ -91,7 +100,12 @@ static bool count_file(struct reading *reading, uint64_t key, struct weir_sums *
         int64_t reached = record->extent[way];
         record->extent[way] = reached > file->extent[way] ? reached - file->extent[way] : 0;
         file->extent[way] += record->extent[way];
+        weir_add_count(&file->bytes, record->bytes[way]);
     }
+    int64_t extent =
+        file->extent[file->extent[WEIR_WRITE] > file->extent[WEIR_READ] ? WEIR_WRITE : WEIR_READ];
+    if (level == WEIR_AT_POSIX && file->bytes > series->largest.bytes)
+        series->largest = (struct weir_largest_file){id, file->bytes, extent};
     return true;
 }
 
@@ -146,15 +160,18 @@ static bool take_record(enum weir_level level, uint64_t id, int64_t rank, struct
     bool is_new;
     uint64_t key = place(catalog, name, &grouping);
     struct weir_series *series = weir_index_item(&catalog->numbers, &catalog->each, key, &is_new);
-    if (!series || !count_file(reading, weir_hash_word(id) + level, record) ||
-        (is_new && !weir_vector_add(&reading->busiest, WEIR_LEVELS_OF_SERIES)))
+    if (!series || (is_new && !weir_vector_add(&reading->busiest, WEIR_LEVELS_OF_SERIES)))
         return weir_fail_memory(error);
     if (is_new)
         *series = (struct weir_series){.example = id,
                                        .grouping = grouping,
                                        .is_remote = is_remote(study->log, id),
                                        .rank = rank};
+    if (!count_file(reading, series, level, id, record))
+        return weir_fail_memory(error);
     series->has_many_names |= id != series->example;
+    if (id != series->example && !series->has_many_folders)
+        series->has_many_folders = !are_neighbours(name, name_of(study->log, series->example));
     series->marks |= marks;
     if (rank != series->rank || rank < 0 || !study->summary.is_mpi)
         series->rank = WEIR_UNKNOWN;

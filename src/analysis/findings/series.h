@@ -48,10 +48,15 @@ struct weir_sums {
 struct weir_series {
     uint64_t example; /* the id of its first file */
     enum weir_grouping { WEIR_BY_PATTERN, WEIR_BY_FOLDER, WEIR_BY_NOTHING } grouping;
-    bool has_many_names;
+    bool has_many_names, has_many_folders;
     bool is_remote; /* on a parallel or network file system */
     unsigned marks; /* of any of its files */
     int64_t rank;   /* the only one that used it, or else WEIR_UNKNOWN */
+    struct weir_largest_file {
+        uint64_t id;
+        int64_t bytes, extent; /* moved through POSIX; and how far it was reached */
+    } largest;                 /* by those bytes */
+    double explained_seconds;  /* that findings have put down to a cause above POSIX */
     struct weir_sums at[WEIR_LEVELS_OF_SERIES];
 };
 
@@ -74,6 +79,13 @@ double weir_sums_wall(const struct weir_sums *sums, double seconds);
 
 /* The one file's name, or a pattern with stars. It lasts as long as the study. */
 const char *weir_series_name(struct weir_inquiry *inquiry, const struct weir_series *series);
+
+/* Whether its largest file has nearly all the bytes. Names with numbers may put one large file
+ * into a series of small ones. */
+bool weir_series_is_one_file(const struct weir_series *series);
+
+/* That file's name if so, or else the series'. */
+const char *weir_series_chief_name(struct weir_inquiry *inquiry, const struct weir_series *series);
 
 /* Text as one word for a shell. */
 const char *weir_inquiry_quote(struct weir_inquiry *inquiry, const char *text);

@@ -112,6 +112,6 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_small_requests(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant claimant = {assess, word, LEAST_CALLS};
+    static const struct weir_claimant claimant = {assess, word, LEAST_CALLS, .is_symptom = true};
     return weir_claims_report_each(inquiry, &claimant, error);
 }

@@ -1,5 +1,6 @@
 /* One rank whose I/O the others wait for: it has most of the bytes, or its storage is slow. */
 #include "analysis/findings/burden.h"
+#include "analysis/findings/claim.h"
 #include "analysis/scan.h"
 #include "weir/format.h"
 #include "weir/stripes.h"
@@ -18,8 +19,9 @@ enum { LARGEST_NODE = 256, SLOW_FACTOR = 4, LEAST_PEERS = 4 };
 struct verdict {
     const struct weir_series *series;
     const struct weir_part_of_series *part;
-    double own_bytes, all_bytes, own_seconds, usual_seconds;
-    double seconds; /* at stake */
+    double own_bytes, all_bytes, own_seconds;
+    double usual_bytes, usual_seconds; /* of another rank */
+    double seconds;                    /* at stake */
     bool is_aggregator;
 };
 
@@ -119,6 +121,7 @@ static double delay_seconds(struct verdict *verdict, double ranks)
     for (int way = 0; way < WEIR_DIRECTIONS; way++)
         all += at[WEIR_AT_POSIX].seconds[way] + at[WEIR_AT_STDIO].seconds[way];
     verdict->usual_seconds = fmax(all - own, 0) / (users - 1);
+    verdict->usual_bytes = (verdict->all_bytes - verdict->own_bytes) / (users - 1);
     double delay = own - verdict->usual_seconds;
     return own >= SLOW_FACTOR * verdict->usual_seconds && delay >= LEAST_DELAY ? delay : 0;
 }
@@ -174,10 +177,11 @@ static bool report_delay(struct weir_inquiry *inquiry, const struct verdict *ver
         return false;
     const struct weir_striping *layout = weir_stripes_find(stripes, verdict->part->costliest);
     finding.text = weir_inquiry_text(
-        inquiry, "Rank %" PRId64 " %s %s in %s, while the others took a mean of %s for no less.",
+        inquiry, "Rank %" PRId64 " %s %s in %s, while the others took a mean of %s for %s each.",
         finding.rank, verb_of(verdict->part), weir_format_bytes(verdict->own_bytes).text,
         weir_format_duration(verdict->part->seconds).text,
-        weir_format_duration(verdict->usual_seconds).text);
+        weir_format_duration(verdict->usual_seconds).text,
+        weir_format_bytes(verdict->usual_bytes).text);
     finding.change = "Run again on other nodes. If the delay stays, other ranks may hold its "
                      "locks: let each use whole stripes, or use MPI_File_write_all.";
     if (verdict->series->at[WEIR_AT_POSIX].data_users ==
@@ -217,7 +221,12 @@ static bool judge(struct weir_inquiry *inquiry, const struct weir_burden *burden
     if (!worst->series || !weir_inquiry_matters(inquiry, finding.seconds))
         return true;
     finding.rank = burden->rank;
-    finding.file = weir_series_name(inquiry, worst->series);
+    finding.file =
+        worst->part->costliest_seconds > 0.9 * worst->part->seconds
+            ? weir_file_name(inquiry->study->log, worst->part->costliest, &inquiry->study->prose)
+            : weir_series_chief_name(inquiry, worst->series);
+    if (!weir_series_opener(inquiry, worst->series, &finding.site, error))
+        return false;
     if (is_loaded)
         report_load(inquiry, worst, finding);
     return is_loaded || report_delay(inquiry, worst, finding, error);

@@ -1,5 +1,5 @@
 /* Large files that many ranks share, on too few of Lustre's storage targets. */
-#include "analysis/findings/rule.h"
+#include "analysis/findings/suspects.h"
 #include "weir/format.h"
 #include "weir/stripes.h"
 
@@ -11,10 +11,15 @@
 
 enum { MOST_STRIPES = 32, LEAST_GAIN = 4, LEAST_REQUEST = 64 << 10 };
 
-static double size_of(const struct weir_sums *posix)
+static double size_of(const struct weir_series *series)
 {
-    return fmax((double)posix->extent[WEIR_READ], (double)posix->extent[WEIR_WRITE]) /
-           (double)posix->data_files;
+    return fmin((double)series->largest.extent, (double)series->largest.bytes);
+}
+
+static double moving_seconds(const struct weir_series *series)
+{
+    const struct weir_sums *posix = &series->at[WEIR_AT_POSIX];
+    return weir_sums_wall(posix, posix->seconds[WEIR_READ] + posix->seconds[WEIR_WRITE]);
 }
 
 /* A power of two: one for each GiB, and no more than there are ranks to feed them. */
@@ -27,23 +32,25 @@ static double stripes_wanted(const struct weir_series *series)
     double ranks = (double)posix->data_users / (double)posix->data_files;
     if (mpiio->files > 0)
         ranks = fmax(ranks, (double)mpiio->users / (double)mpiio->files);
-    double size = fmin(size_of(posix), bytes / (double)posix->data_files);
-    return exp2(floor(log2(fmax(fmin(fmin(ranks, MOST_STRIPES), size / BYTES_PER_STRIPE), 1))));
+    double wanted = fmin(fmin(ranks, MOST_STRIPES), size_of(series) / BYTES_PER_STRIPE);
+    return exp2(floor(log2(fmax(wanted, 1))));
 }
 
 /* Of a layout in several components, the one that holds the middle of the file. */
-static double stripes_of(const struct weir_striping *striping, double size)
+static double stripes_of(const struct weir_series *series, const struct weir_stripes *stripes)
 {
+    const struct weir_striping *striping = weir_stripes_find(stripes, series->largest.id);
     size_t count = 0;
     for (size_t i = 0; striping && i < striping->count; i++)
-        if ((double)striping->components[i].start <= size / 2)
+        if ((double)striping->components[i].start <= size_of(series) / 2)
             count = striping->components[i].target_count;
     return (double)count;
 }
 
 static const char *cure(struct weir_inquiry *inquiry, const struct weir_series *series, int wanted)
 {
-    const char *name = weir_file_name(inquiry->study->log, series->example, &inquiry->study->prose);
+    const char *name =
+        weir_file_name(inquiry->study->log, series->largest.id, &inquiry->study->prose);
     const char *slash = strrchr(name, '/');
     const char *folder =
         slash && *name == '/'
@@ -52,7 +59,7 @@ static const char *cure(struct weir_inquiry *inquiry, const struct weir_series *
     if (series->at[WEIR_AT_POSIX].bytes[WEIR_WRITE] <= 0)
         return weir_inquiry_text(
             inquiry, "Spread %s over more targets: lfs migrate -c %d %s",
-            series->has_many_names ? "each file" : "it", wanted,
+            weir_series_is_one_file(series) ? "it" : "each file", wanted,
             weir_inquiry_quote(inquiry,
                                *name == '/' ? name : weir_inquiry_text(inquiry, "./%s", name)));
     return weir_inquiry_text(
@@ -63,42 +70,52 @@ static const char *cure(struct weir_inquiry *inquiry, const struct weir_series *
         wanted, weir_inquiry_quote(inquiry, folder));
 }
 
-static void judge(struct weir_inquiry *inquiry, const struct weir_series *series,
-                  const struct weir_stripes *stripes, double seconds)
+static struct weir_suspect assess(const struct weir_inquiry *inquiry, size_t number,
+                                  const void *stripes)
 {
-    const struct weir_sums *posix = &series->at[WEIR_AT_POSIX];
-    double wanted = stripes_wanted(series), bytes = (double)weir_both_ways(posix->bytes);
-    double count = stripes_of(weir_stripes_find(stripes, series->example), size_of(posix));
-    if (count < 1 || wanted < LEAST_GAIN * count || bytes / seconds / count < BUSY_TARGET)
-        return;
-    struct weir_finding finding =
-        weir_finding_of(seconds * (1 - fmax(count / wanted, 1.0 / WEIR_MOST_SPEEDUP)));
-    finding.file = weir_series_name(inquiry, series);
-    finding.text = weir_inquiry_text(
-        inquiry, "%s of %s has a stripe count of %.0f, so %s went through %s at %s.",
-        series->has_many_names ? "Each shared file" : "A shared file",
-        weir_format_bytes(size_of(posix)).text, count, weir_format_bytes(bytes).text,
-        count > 1 ? "so few storage targets" : "one storage target",
-        weir_format_rate(bytes / seconds).text);
-    finding.change = cure(inquiry, series, (int)wanted);
-    weir_inquiry_report(inquiry, finding);
+    const struct weir_series *series = &inquiry->catalog.each.items[number];
+    double wanted = stripes_wanted(series), count = stripes_of(series, stripes);
+    double bytes = (double)weir_both_ways(series->at[WEIR_AT_POSIX].bytes);
+    double seconds = moving_seconds(series);
+    if (count < 1 || wanted < LEAST_GAIN * count || bytes < BUSY_TARGET * count * seconds)
+        return (struct weir_suspect){0};
+    return (struct weir_suspect){series,
+                                 seconds * (1 - fmax(count / wanted, 1.0 / WEIR_MOST_SPEEDUP))};
+}
+
+static bool word(struct weir_inquiry *inquiry, size_t number, const void *stripes,
+                 struct weir_finding *finding, struct weir_error *error)
+{
+    (void)error;
+    const struct weir_series *series = &inquiry->catalog.each.items[number];
+    double bytes = (double)weir_both_ways(series->at[WEIR_AT_POSIX].bytes);
+    double count = stripes_of(series, stripes);
+    bool is_one = weir_series_is_one_file(series);
+    finding->file = weir_series_chief_name(inquiry, series);
+    finding->text = weir_inquiry_text(
+        inquiry, "%s %s ha%s a stripe count of %.0f, so %s went through %s%s at %s.",
+        is_one ? "A shared file of" : "Shared files of up to",
+        weir_format_bytes(size_of(series)).text, is_one ? "s" : "ve", count,
+        weir_format_bytes(bytes).text, count > 1 ? "so few storage targets" : "one storage target",
+        is_one ? "" : " a file", weir_format_rate(bytes / moving_seconds(series)).text);
+    finding->change = cure(inquiry, series, (int)stripes_wanted(series));
+    return true;
 }
 
 bool weir_find_stripe_count(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    struct weir_stripes *stripes = NULL;
-    for (size_t i = 0; i < inquiry->catalog.each.count; i++) {
-        const struct weir_series *series = &inquiry->catalog.each.items[i];
-        const struct weir_sums *posix = &series->at[WEIR_AT_POSIX];
-        double seconds =
-            weir_sums_wall(posix, posix->seconds[WEIR_READ] + posix->seconds[WEIR_WRITE]);
-        if (!weir_inquiry_matters(inquiry, seconds) || stripes_wanted(series) < LEAST_GAIN)
-            continue;
-        if (!stripes && !(stripes = weir_stripes_new(inquiry->study->log, error)))
-            return false;
-        judge(inquiry, series, stripes, seconds);
-    }
-    if (stripes)
-        weir_stripes_free(stripes);
-    return true;
+    bool has_large_files = false;
+    for (size_t i = 0; i < inquiry->catalog.each.count; i++)
+        has_large_files |= stripes_wanted(&inquiry->catalog.each.items[i]) >= LEAST_GAIN;
+    if (!has_large_files)
+        return true;
+    struct weir_stripes *stripes = weir_stripes_new(inquiry->study->log, error);
+    if (!stripes)
+        return false;
+    struct weir_suspects suspects = {
+        inquiry->catalog.each.count, stripes,          assess, word, "more file or series",
+        "more files or series",      .is_cause = false};
+    bool is_done = weir_suspects_report(inquiry, &suspects, error);
+    weir_stripes_free(stripes);
+    return is_done;
 }

@@ -77,7 +77,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
 
 bool weir_find_unaligned(struct weir_inquiry *inquiry, struct weir_error *error)
 {
-    static const struct weir_claimant claimant = {assess, word, LEAST_WRITES};
+    static const struct weir_claimant claimant = {assess, word, LEAST_WRITES, .is_symptom = true};
     return weir_claims_report(inquiry, &claimant,
                               (struct weir_view){.level = WEIR_AT_POSIX, .way = WEIR_WRITE}, error);
 }
