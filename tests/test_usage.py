@@ -7,7 +7,7 @@ import pytest
 
 from support import weir
 
-COMMANDS = ["run", "summary", "dump"]
+COMMANDS = ["run", "summary", "report", "dump"]
 ERROR, BAD_USAGE = 1, 2
 
 
@@ -32,7 +32,7 @@ def test_bad_usage_is_explained_on_stderr(words):
     assert "help" in done.stderr
 
 
-@pytest.mark.parametrize("command", ["summary", "dump"])
+@pytest.mark.parametrize("command", ["summary", "report", "dump"])
 @pytest.mark.parametrize("name", ["absent", "empty", "prose", "folder"])
 def test_what_is_not_a_log_is_named_in_one_line(command, name):
     Path("empty").touch()

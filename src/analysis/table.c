@@ -48,6 +48,14 @@ const struct weir_column *weir_topic_column(const struct weir_topic *topic, size
     return NULL;
 }
 
+size_t weir_topic_column_number(const struct weir_topic *topic, const char *key)
+{
+    size_t number = 0;
+    while (strcmp(topic->columns[number].key, key) != 0)
+        number++;
+    return number;
+}
+
 static bool load(struct weir_table *table, struct weir_error *error)
 {
     enum weir_trailer_state trailer = weir_log_trailer(table->log);

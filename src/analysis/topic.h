@@ -36,6 +36,9 @@ struct weir_table {
 #include "analysis/topics.def"
 #undef WEIR_TOPIC
 
+/* The number of the column with this key, which the topic must have. */
+size_t weir_topic_column_number(const struct weir_topic *topic, const char *key);
+
 /* These add to the row being filled. The first gives the part's cells. */
 struct weir_cell *weir_table_add_part(struct weir_table *table);
 void weir_table_add_line(struct weir_table *table, const char *line);

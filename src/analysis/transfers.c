@@ -1,0 +1,53 @@
+/* Streams a trace, and keeps the reads and writes of the file layers. */
+#include "analysis/transfers.h"
+
+#include <strings.h>
+
+enum weir_layer weir_layer_named(const char *name)
+{
+    if (name && strcasecmp(name, "MPIIO") == 0)
+        return WEIR_LAYER_MPIIO;
+    for (enum weir_layer layer = 0; name && layer < WEIR_LAYERS; layer++)
+        if (strcasecmp(name, weir_layer_name(layer)) == 0)
+            return layer;
+    return WEIR_LAYERS;
+}
+
+static bool visit_batch(const struct weir_trace_reader *reader,
+                        const struct weir_trace_batch *batch, weir_transfer_visitor *visit,
+                        void *context, struct weir_error *error)
+{
+    struct weir_transfer transfer = {WEIR_LAYERS,
+                                     .rank = batch->from.rank > 0 ? batch->from.rank : 0};
+    int32_t function = WEIR_UNKNOWN;
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct weir_traced_call *call = transfer.call = &batch->calls[i];
+        if (call->direction == WEIR_DIRECTIONS || call->size <= 0 || call->start < 0)
+            continue;
+        if (call->function != function)
+            transfer.layer =
+                weir_layer_named(weir_trace_function_layer(reader, function = call->function));
+        transfer.start = (double)call->start * 1e-9;
+        transfer.end = call->end > call->start ? (double)call->end * 1e-9 : transfer.start;
+        if (transfer.layer < WEIR_LAYER_META && !visit(&transfer, context, error))
+            return false;
+    }
+    return true;
+}
+
+bool weir_transfers_visit(const struct weir_log *log, weir_transfer_visitor *visit, void *context,
+                          struct weir_error *error)
+{
+    if (!weir_log_has_trace(log))
+        return true;
+    struct weir_trace_reader *reader = weir_trace_reader_open(log, NULL, error);
+    if (!reader)
+        return false;
+    struct weir_trace_batch batch;
+    enum weir_step step;
+    do
+        step = weir_trace_reader_next(reader, &batch, error);
+    while (step == WEIR_STEP_ROW && visit_batch(reader, &batch, visit, context, error));
+    weir_trace_reader_close(reader);
+    return step == WEIR_STEP_END;
+}

@@ -1,0 +1,92 @@
+// Where the wall time went, and what each layer moved.
+import { WAY_NAMES, WAYS } from "./activity.js";
+import { greatest, rankCount, sectionData } from "./data.js";
+import { make, meter, percent, swatch } from "./dom.js";
+import { counted, formatBytes, formatRate, formatSeconds, formatShare } from "./format.js";
+
+/** @import { Figure } from "./schema.js" */
+
+/** @type {Record<string, string>} */
+const PART_NAMES = {
+  computing: "Computing",
+  mpi: "MPI",
+  io: "I/O",
+  metadata: "Metadata",
+  other: "Computing and messages",
+};
+
+/** @param {string} title @param {Record<string, Figure>} seconds of each part */
+function timeBar(title, seconds) {
+  const parts = Object.entries(seconds).flatMap(([key, time]) => (time ? [{ key, time }] : []));
+  const whole = parts.reduce((sum, part) => sum + part.time, 0);
+  const pieces = parts.map(({ key, time }) => {
+    const piece = make("span", `paint-${key}`, time / whole >= 0.1 && formatShare(time / whole));
+    piece.style.width = percent(time / whole);
+    piece.title = `${PART_NAMES[key]}: ${formatShare(time / whole)}`;
+    return piece;
+  });
+  const keys = parts.map(({ key, time }) =>
+    swatch(key, `${PART_NAMES[key]} ${formatSeconds(time)}`),
+  );
+  return make(
+    "div",
+    "time-bar",
+    make("h3", "", title),
+    make("div", "pieces", ...pieces),
+    make("div", "keys", ...keys),
+  );
+}
+
+function timeBars() {
+  const { split, io, wall_seconds: wall, mpi } = sectionData("summary");
+  const isParallel = rankCount() > 1;
+  /** @param {Figure} rank */
+  const slowest = (rank) =>
+    isParallel && rank !== null ? `Slowest rank (${rank})` : mpi ? "The job" : "Slowest process";
+  if (split)
+    return [
+      timeBar(slowest(split.slowest_rank), split.slowest),
+      isParallel && timeBar("Mean rank", split.mean),
+    ];
+  if (!wall || io.slowest.seconds === null)
+    return [make("p", "aside", "The log does not tell how the wall time divides.")];
+  /** @param {number} seconds */
+  const against = (seconds) => ({ other: Math.max(wall - seconds, 0), io: seconds });
+  return [
+    timeBar(slowest(io.slowest.rank), against(io.slowest.seconds)),
+    isParallel && io.mean.seconds !== null && timeBar("Mean rank", against(io.mean.seconds)),
+  ];
+}
+
+function layerTable() {
+  const { layers } = sectionData("summary");
+  const most = greatest(layers.flatMap((layer) => WAYS.map((way) => layer[way].bytes ?? 0)));
+  const rows = layers.map((layer) => {
+    const cells = WAYS.map((way) => {
+      const { bytes, calls, bytes_per_second: rate } = layer[way];
+      if (!bytes && !calls) return make("td", "faint", "–");
+      const pace = rate === null ? "" : `, ${formatRate(rate)}`;
+      return make(
+        "td",
+        "",
+        make("div", "", make("strong", "", formatBytes(bytes)), meter((bytes ?? 0) / most, way)),
+        make("small", "", counted(calls, "call") + pace),
+      );
+    });
+    return make("tr", "", make("th", "", layer.name), ...cells);
+  });
+  const keys = WAYS.map((way) => make("th", "", swatch(way, WAY_NAMES[way])));
+  const head = make("thead", "", make("tr", "", make("th", "", "Layer"), ...keys));
+  return rows.length > 0 && make("table", "layers", head, make("tbody", "", ...rows));
+}
+
+export function breakdownPanel() {
+  const isEstimate = sectionData("summary").io.estimated;
+  const title = make(
+    "h2",
+    "",
+    "Where the time went",
+    isEstimate && make("span", "tag", "estimated"),
+  );
+  return make("div", "card breakdown", title, ...timeBars(), layerTable());
+}

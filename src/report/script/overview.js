@@ -1,0 +1,45 @@
+// The first screen: the job, the verdict, the time breakdown and the top findings.
+import { breakdownPanel } from "./breakdown.js";
+import { sectionData } from "./data.js";
+import { having, make, noteList } from "./dom.js";
+import { findingsPanel } from "./findings.js";
+import { counted, formatSeconds } from "./format.js";
+
+function jobFacts() {
+  const job = sectionData("summary");
+  const start = new Date((job.start || NaN) * 1000).toJSON();
+  const facts = [
+    job.wall_seconds !== null && formatSeconds(job.wall_seconds),
+    job.mpi || job.processes === null
+      ? counted(job.ranks, "rank")
+      : counted(job.processes, "process", "processes"),
+    job.files_touched !== null && counted(job.files_touched, "file"),
+    start && `${start.slice(0, 16).replace("T", " ")} UTC`,
+  ];
+  const trouble = job.unfinished ? "Cut short" : !!job.status && `Exit status ${job.status}`;
+  const command = job.command || job.log;
+  return make(
+    "div",
+    "facts",
+    having(make("code", "", command), { title: command }),
+    ...facts.map((fact) => fact && make("span", "", fact)),
+    trouble && make("span", "kind", trouble),
+  );
+}
+
+export function overviewSection() {
+  const { verdict, notes, findings } = sectionData("summary");
+  const right = findingsPanel();
+  const list = noteList(notes);
+  const caveats = list && make("div", "card", make("h2", "", "Keep in mind"), list);
+  // The notes go where there is room.
+  const isRightShort = findings.length < 3;
+  return make(
+    "section",
+    "overview",
+    jobFacts(),
+    make("h1", "", verdict),
+    make("div", "panels", breakdownPanel(), make("div", "", right, isRightShort && caveats)),
+    !isRightShort && caveats,
+  );
+}
