@@ -187,6 +187,14 @@ def test_a_flush_after_each_line():
     assert "fflush" in finding["change"]
 
 
+def test_a_stream_that_is_written_in_order_and_read_at_random():
+    ends = {"MAX_BYTE_READ": 8 * 10**6, "MAX_BYTE_WRITTEN": 8 * 10**6}
+    reads = {"READS": 10**6, "BYTES_READ": 8 * 10**6, "F_READ_TIME": 20}
+    [finding] = findings_of(stream(10**6, 8, 2, SEEKS=10**6, F_META_TIME=10, **reads, **ends))
+    assert (finding["kind"], finding["seconds"]) == ("random-access", pytest.approx(30, 0.01))
+    assert "reads" in finding["text"]
+
+
 def test_darshan_times_the_formatting_inside_tiny_stream_calls():
     assert stakes(stream(10**8, 20, 30)) == about(formatting=30)
     assert stakes(stream(10**7, 20, 80)) == about(formatting=10)

@@ -52,7 +52,7 @@ def test_syncs_are_found_where_they_cost_time():
     seconds = job.file("POSIX", "journal.dat")["F_WRITE_TIME"]
     # On tmpfs they are free.
     if seconds > max(0.01, float(job.header["run time"]) / 20):
-        assert "synced 500 times" in found[0]["text"]
+        assert "500 syncs" in found[0]["text"]
     assert findings_in_run(*command, "fixed", kind="frequent-sync") == []
 
 
@@ -88,6 +88,17 @@ def test_lammps_formats_a_text_dump_and_not_a_binary_one():
     [finding] = formatting("melt.txt")
     assert finding["evidence"]["file"].endswith("/melt.txt")
     assert formatting("melt.bin") == []
+
+
+def test_a_buffer_that_is_handed_over_in_a_vector_is_seen():
+    """This is how libstdc++ writes."""
+    script = (
+        "import os; fd = os.open('out.csv', os.O_WRONLY | os.O_CREAT)\n"
+        "for _ in range(800):\n"
+        "    os.writev(fd, [''.join(f'{n / 7},' for n in range(500)).encode(), b'\\n'])"
+    )
+    [finding] = findings_in_run(sys.executable, "-c", script, kind="formatting")
+    assert finding["evidence"]["file"].endswith("/out.csv")
 
 
 def test_python_formats_into_a_buffer_of_its_own():

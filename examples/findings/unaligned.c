@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PASSES = 50 };
-static char pages[16 << 20];
+enum { PASSES = 50, SIZE = 16 << 20 };
+static char page[SIZE];
 
 int main(int argc, char **argv)
 {
@@ -19,8 +19,8 @@ int main(int argc, char **argv)
         err(1, "pages.dat");
     off_t block = status.st_blksize, header = fixed ? block : 100;
     for (int pass = 0; pass < PASSES; pass++)
-        for (off_t at = 0; at + block <= (off_t)sizeof pages; at += block)
-            if (pwrite(fd, pages + at, (size_t)block, header + at) != block)
+        for (off_t at = 0; at + block <= SIZE; at += block)
+            if (pwrite(fd, page, (size_t)block, header + at) != block)
                 err(1, "pages.dat");
     return close(fd) || unlink("pages.dat");
 }

@@ -90,7 +90,7 @@ static bool report(const struct round *round, const struct group *group, struct 
     struct weir_inquiry *inquiry = round->inquiry;
     struct weir_claim claim = group->sum;
     const struct weir_series *series = claim.series;
-    if (round->view.level != WEIR_AT_TEXT)
+    if (!round->view.is_untimed)
         claim.seconds = fmin(claim.seconds, weir_inquiry_io_seconds(inquiry));
     if (!series || claim.count < round->claimant->least_count ||
         !weir_inquiry_matters(inquiry, claim.seconds))

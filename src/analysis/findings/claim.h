@@ -11,6 +11,7 @@ struct weir_view {
     enum weir_level level;
     enum weir_direction way;
     int variant;        /* the rule's own */
+    bool is_untimed;    /* so the time in I/O is no bound */
     bool has_one_cause; /* so all series are told in one finding */
 };
 

@@ -51,6 +51,17 @@ bool weir_series_is_folded(const struct weir_series *series)
     return series->marks & (WEIR_MARK_SYSTEM | WEIR_MARK_OVERFLOW);
 }
 
+/* Where a stream has seeks enough for one direction only, they go with the one whose calls are
+ * nearer in number, or else with the reads. Their time cannot tell, as a seek fills the buffer. */
+static bool follows_seeks(const struct weir_sums *sums, enum weir_direction way)
+{
+    double seeks = (double)sums->seeks;
+    double reads = (double)sums->calls[WEIR_READ], writes = (double)sums->calls[WEIR_WRITE];
+    enum weir_direction nearer =
+        fabs(seeks - writes) + seeks / 10 < fabs(seeks - reads) ? WEIR_WRITE : WEIR_READ;
+    return seeks >= 0.9 * (way == nearer ? (double)sums->calls[way] : reads + writes);
+}
+
 /* Half of all random jumps go back. So does the first access after each open. */
 bool weir_series_is_random(const struct weir_series *series, enum weir_level level,
                            enum weir_direction way)
@@ -62,7 +73,7 @@ bool weir_series_is_random(const struct weir_series *series, enum weir_level lev
         weir_mean(sums->extent[way], sums->data_files) < LEAST_PLACES * size)
         return false;
     if (level == WEIR_AT_STDIO)
-        return (double)sums->seeks >= 0.9 * calls &&
+        return follows_seeks(sums, way) &&
                weir_mean(sums->seeks, sums->opens > 0 ? sums->opens : 1) >= LEAST_SEEKS;
     return calls - (double)sums->sequential[way] - (double)sums->opens >= calls / 5;
 }

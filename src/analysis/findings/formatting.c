@@ -136,6 +136,10 @@ bool weir_find_formatting(struct weir_inquiry *inquiry, struct weir_error *error
     static const struct weir_claimant calls = {assess_calls, word_calls, LEAST_CALLS,
                                                .is_symptom = false};
     return weigh_flows(inquiry, error) &&
-           weir_claims_report(inquiry, &text, (struct weir_view){.level = WEIR_AT_TEXT}, error) &&
-           weir_claims_report(inquiry, &calls, (struct weir_view){.level = WEIR_AT_STDIO}, error);
+           weir_claims_report(inquiry, &text,
+                              (struct weir_view){.level = WEIR_AT_TEXT, .is_untimed = true},
+                              error) &&
+           weir_claims_report(inquiry, &calls,
+                              (struct weir_view){.level = WEIR_AT_STDIO, .is_untimed = true},
+                              error);
 }

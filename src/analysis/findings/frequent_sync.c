@@ -66,8 +66,8 @@ static const char *change_for(enum weir_layer layer)
     case WEIR_LAYER_STDIO:
         return "Call fflush only where a reader needs the data, such as once a second.";
     default:
-        return "Call fsync once for a batch or a checkpoint; for many files, call syncfs after the "
-               "last.";
+        return "Call fsync once for a batch or a checkpoint, or syncfs after the last of many "
+               "files; in a database, commit many rows at once.";
     }
 }
 
@@ -75,9 +75,9 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
                  struct weir_view view, struct weir_finding *finding)
 {
     finding->text = weir_inquiry_text(
-        inquiry, "%s was %s %s times, once for every %s written.", claim->where,
-        view.level == WEIR_AT_STDIO ? "flushed" : "synced", weir_format_count(claim->count).text,
-        weir_format_bytes(weir_mean(claim->bytes, claim->count)).text);
+        inquiry, "There were %s %s of %s, one for every %s written.",
+        weir_format_count(claim->count).text, view.level == WEIR_AT_STDIO ? "flushes" : "syncs",
+        claim->where, weir_format_bytes(weir_mean(claim->bytes, claim->count)).text);
     finding->change = change_for(claim->layer);
     return true;
 }

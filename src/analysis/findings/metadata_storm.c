@@ -49,7 +49,7 @@ static const char *change_for(const struct weir_inquiry *inquiry, const struct w
     if (variant == IMPORTS)
         return "Import less (python -X importtime shows what), shorten PYTHONPATH, or put the "
                "modules in one zip file or container image on a local disk.";
-    if (variant == SYSTEM)
+    if (variant == SYSTEM && claim->base > claim->count / 10)
         return "Start fewer processes, and shorten PATH, LD_LIBRARY_PATH and other search paths.";
     if (claim->base > claim->count / 2)
         return "List the folder once and remember the answer, shorten the search path, or wait "

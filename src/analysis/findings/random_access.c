@@ -25,8 +25,11 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
     double moving = fmin(costs.byte * bytes, weir_sums_wall(sums, bytes / ORDERED_RATE));
     double waste =
         costs.call * (double)calls + (series->is_remote ? 0 : costs.byte * bytes - moving);
-    double seeks = weir_sums_wall(sums, sums->seconds[WEIR_TASK_METADATA]) *
-                   weir_mean(calls, weir_both_ways(sums->calls));
+    double seeks =
+        weir_sums_wall(sums, sums->seconds[WEIR_TASK_METADATA]) *
+        (weir_series_is_random(series, view.level, way == WEIR_READ ? WEIR_WRITE : WEIR_READ)
+             ? weir_mean(calls, weir_both_ways(sums->calls))
+             : 1);
     bool mostly_seeks = (double)sums->seeks / 100 > (double)sums->opens + (double)sums->stats;
     return (struct weir_claim){.seconds =
                                    waste * weir_mean(jumps, calls) + (mostly_seeks ? seeks : 0),
@@ -64,7 +67,14 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
         weir_format_share(weir_mean(claim->count, claim->base)).text,
         weir_format_count(claim->base).text, weir_calls_word(view.way), claim->where,
         weir_format_bytes(weir_mean(claim->bytes, claim->base)).text);
-    finding->change = change_for(claim->layer, view.way);
+    const struct weir_sums *sums = &claim->series->at[view.level];
+    bool rewrites =
+        view.way == WEIR_WRITE && sums->bytes[WEIR_WRITE] / 2 > sums->extent[WEIR_WRITE];
+    if (rewrites && (claim->layer == WEIR_LAYER_HDF5 || claim->layer == WEIR_LAYER_NETCDF))
+        finding->change = "The library writes the same places again and again: flush the file only "
+                          "at checkpoints, and write whole chunks.";
+    else
+        finding->change = change_for(claim->layer, view.way);
     return true;
 }
 

@@ -126,6 +126,16 @@ uintptr_t weir_posix_vector_addresses(const struct iovec *vector, int count)
     return addresses;
 }
 
+/* libstdc++ writes its buffer, and what did not fit in it, as a vector. */
+static void count_text(const struct weir_transfer *event, int64_t result)
+{
+    const struct iovec *vector = event->buffer;
+    if (!event->vector_count)
+        weir_transfer_count_text(event, event->buffer, result, result);
+    else if (vector->iov_len <= (size_t)result)
+        weir_transfer_count_text(event, vector->iov_base, (int64_t)vector->iov_len, result);
+}
+
 static void count_transfer(struct weir_thread *thread, const struct weir_transfer *event,
                            enum weir_direction direction, int64_t result)
 {
@@ -136,6 +146,8 @@ static void count_transfer(struct weir_thread *thread, const struct weir_transfe
             weir_trace_plain(thread, &event->call, name);
         return;
     }
+    if (direction == WEIR_WRITE && event->cell && event->cell->owner == thread)
+        count_text(event, result);
     struct weir_access access = {direction, event->offset, result, (uintptr_t)event->buffer};
     if (event->vector_count)
         access.addresses = weir_posix_vector_addresses(event->buffer, event->vector_count);

@@ -63,6 +63,20 @@ WEIR_INLINE bool weir_copy_begin(struct weir_copy *event)
 void weir_transfer_end_slowly(struct weir_transfer *event, enum weir_direction direction,
                               int64_t result);
 
+/* Python, C++ and Fortran have buffers of their own, and hand them over when full. `piece` is some
+ * of the `bytes` that were written. */
+WEIR_INLINE void weir_transfer_count_text(const struct weir_transfer *event, const char *piece,
+                                          int64_t length, int64_t bytes)
+{
+    if (length >= WEIR_TEXT_LEAST_UNBUFFERED)
+        weir_text_count(event->cell,
+                        &(struct weir_stretch){
+                            .start = (uint64_t)event->cell->slots[CELL_POSIX_F_WRITE_END_TIMESTAMP],
+                            .end = event->call.start,
+                            .bytes = bytes,
+                            .sample = piece + length / 2});
+}
+
 /* The slow path is given a copy of the event, which lets the original stay in registers. */
 WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direction direction,
                                    int64_t result)
@@ -85,13 +99,8 @@ WEIR_INLINE void weir_transfer_end(struct weir_transfer *event, enum weir_direct
         access.offset = weir_descriptor_advance(descriptor, cell->name, event->fd, result,
                                                 event->call.end, true);
     weir_call_occupy(thread, &event->call, WEIR_WORK_DATA);
-    /* Python, C++ and Fortran have buffers of their own, and hand them over when full. */
-    if (direction == WEIR_WRITE && result >= WEIR_TEXT_LEAST_UNBUFFERED)
-        weir_text_count(cell, &(struct weir_stretch){
-                                  .start = (uint64_t)cell->slots[CELL_POSIX_F_WRITE_END_TIMESTAMP],
-                                  .end = event->call.start,
-                                  .bytes = result,
-                                  .sample = (const char *)event->buffer + result / 2});
+    if (direction == WEIR_WRITE)
+        weir_transfer_count_text(event, event->buffer, result, result);
     weir_access_count(thread, cell, &event->call, access);
     weir_thread_leave(thread);
 }
