@@ -75,11 +75,16 @@ static double handled(const struct weir_dataset *dataset, enum weir_direction wa
                                              : fmax(moved, loads * dataset->chunking.chunk_bytes);
 }
 
+/* Whether the common selection takes at most half of the chunks that it touches. */
+static bool is_cut(const struct weir_chunking *chunking)
+{
+    return chunking->selected_chunks * chunking->chunk_bytes >= 2 * chunking->selected_bytes;
+}
+
 static double waste_of(const struct weir_dataset *dataset, enum weir_direction way)
 {
-    const struct weir_chunking *chunking = &dataset->chunking;
     double asked = (double)dataset->own.bytes[way], calls = (double)dataset->below.calls[way];
-    bool cuts = chunking->selected_chunks * chunking->chunk_bytes >= 2 * chunking->selected_bytes;
+    bool cuts = is_cut(&dataset->chunking);
     if (asked <= 0 || calls < LEAST_LOADS)
         return 0;
     if (handled(dataset, way) >= (cuts ? 2 : 3) * asked)
@@ -170,12 +175,14 @@ static void word_tiny(struct weir_inquiry *inquiry, const struct weir_dataset *d
     finding->change = cure(inquiry, dataset, false);
 }
 
-/* Tiny chunks are the fault only if cutting across them explains much less. */
+/* Tiny chunks are the fault unless selections cut them and that explains enough. Where selections
+ * fill them, the excess bytes are their index. */
 static double seconds_of(const struct weir_dataset *dataset, bool *is_tiny)
 {
     double cut = cut_seconds(dataset, WEIR_READ) + cut_seconds(dataset, WEIR_WRITE);
     double tiny = tiny_seconds(dataset);
-    *is_tiny = cut < tiny / 2;
+    bool is_filled = !dataset->chunking.has_selection || !is_cut(&dataset->chunking);
+    *is_tiny = tiny > 0 && (is_filled || cut < tiny / 2);
     return *is_tiny ? tiny : cut;
 }
 
