@@ -30,7 +30,7 @@ function jobFacts() {
 export function overviewSection() {
   const { verdict, notes, findings } = sectionData("summary");
   const right = findingsPanel();
-  const list = noteList(notes);
+  const list = noteList(notes.filter((note) => !note.finding));
   const caveats = list && make("div", "card", make("h2", "", "Keep in mind"), list);
   // The notes go where there is room.
   const isRightShort = findings.length < 3;

@@ -2,7 +2,7 @@
 
 export type Figure = number | null;
 export type Way = "read" | "write";
-export type Note = { kind: string; text: string };
+export type Note = { kind: string; text: string; finding?: string };
 export type Parts = Record<"computing" | "mpi" | "io" | "metadata", Figure>;
 export type Flow = Record<"bytes" | "calls" | "seconds" | "bytes_per_second", Figure>;
 
