@@ -36,4 +36,4 @@ size_t weir_command_count(const char *text);
 /* Each is defined in the file of its name. */
 extern const struct weir_command weir_run_command, weir_recover_command, weir_summary_command,
     weir_report_command, weir_show_command, weir_diff_command, weir_dump_command, weir_jobs_command,
-    weir_query_command, weir_merge_command, weir_convert_command;
+    weir_query_command, weir_merge_command, weir_convert_command, weir_top_command;

@@ -6,9 +6,19 @@
 #include <string.h>
 
 static const struct weir_command *const commands[] = {
-    &weir_run_command,   &weir_recover_command, &weir_summary_command, &weir_report_command,
-    &weir_show_command,  &weir_diff_command,    &weir_dump_command,    &weir_jobs_command,
-    &weir_query_command, &weir_merge_command,   &weir_convert_command, NULL,
+    &weir_run_command,
+    &weir_top_command,
+    &weir_recover_command,
+    &weir_summary_command,
+    &weir_report_command,
+    &weir_show_command,
+    &weir_diff_command,
+    &weir_dump_command,
+    &weir_jobs_command,
+    &weir_query_command,
+    &weir_merge_command,
+    &weir_convert_command,
+    NULL,
 };
 
 static void print_overview(FILE *out)

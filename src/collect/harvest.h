@@ -206,6 +206,7 @@ void weir_share_values(const struct weir_harvest *harvest, const struct weir_sha
 
 /* Whether a wrapped function is one that writes. */
 bool weir_call_writes(uint32_t call);
+bool weir_call_moves_data(uint32_t call);
 
 /* How long the process had been in a call on a file when it ended. */
 uint64_t weir_member_stuck(const struct weir_member *member);

@@ -24,6 +24,11 @@ static const char *timer_of(const char *call)
     return NULL;
 }
 
+bool weir_call_moves_data(uint32_t call)
+{
+    return timer_of(weir_call_spelling(call));
+}
+
 bool weir_call_writes(uint32_t call)
 {
     const char *timer = timer_of(weir_call_spelling(call));
