@@ -82,6 +82,34 @@ def test_a_name_in_several_folders_is_not_guessed_at():
     assert sides(diff(a, b)["files"]) == expected
 
 
+def test_folders_that_the_files_share_are_named_in_full():
+    a = log("a", ("/fs0/e3sm/run1/out.1", 1, 1, 1.0), ("/fs0/in2", 1, 3, 1.0), ("", 1, 5, 1.0))
+    b = log("b", ("/fs0/e3sm/run12/out.1", 1, 2, 1.0), ("/fs0/in23", 1, 4, 1.0))
+    expected = {"/fs0/e3sm/run*/out.*": (1, 2), "/fs0/in*": (3, 4), "(other files)": (5, None)}
+    assert sides(diff(a, b)["files"]) == expected
+
+
+def test_the_files_show_which_one_passed_a_threshold_on_bytes():
+    asked = record("MPI-IO", "/out", COLL_WRITES=1, BYTES_WRITTEN=MIB, F_WRITE_TIME=1.0)
+    a, b = (
+        write_log(name, asked, record("POSIX", "/out", **accesses("WRITE", 1, size, 1.0)))
+        for name, size in [("a", MIB), ("b", MIB + 64)]
+    )
+    result = diff("-t", "file-bytes=0", a, b, status=OVER)
+    assert sides(result["files"]) == {"/out": (MIB, MIB + 64)}
+    assert "grew by 64 B" in result["exceeded"][0]
+
+
+def test_what_one_log_cannot_tell_of_mpi_is_neither_new_nor_gone():
+    told = shared("darshan-logs/logs") / "darshan-apmpi-2nodes-64mpi.darshan"
+    silent = log("a", ("/a", 1, 1, 1.0), ranks=128)
+    assert "mpi-wait" in [each["kind"] for each in diff(told, told)["findings"]]
+    for pair in [(silent, told), (told, silent)]:
+        result = diff("-t", "findings=0", *pair)
+        assert result["findings"] == result["calls"] == []
+        assert "mpi" in [note["kind"] for note in result["notes"]]
+
+
 @pytest.mark.parametrize(
     ("threshold", "status"),
     [

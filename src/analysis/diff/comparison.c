@@ -76,11 +76,12 @@ static void pair(struct weir_items *items, item_order *order, struct weir_prose 
         const struct weir_item *after = &all[i + !all[i].is_in[WEIR_AFTER]];
         memcpy(before.amounts[WEIR_AFTER], after->amounts[WEIR_AFTER], sizeof *before.amounts);
         before.is_in[WEIR_AFTER] = true;
-        if (!before.only_file || !after->only_file ||
-            strcmp(before.only_file, after->only_file) != 0)
-            before.only_file = NULL;
-        if (by_name(&before, after) != 0)
+        if (by_name(&before, after) != 0) {
             before.name = weir_prose_text(prose, ".../%s", last_part(after->name));
+            before.likeness.example = NULL;
+        } else if (after->likeness.example) {
+            weir_likeness_add(&before.likeness, after->likeness);
+        }
         all[kept++] = before;
     }
     items->each.count = kept;
@@ -106,12 +107,26 @@ static struct weir_finding_pair *find_pair(const struct weir_comparison *compari
     return NULL;
 }
 
+bool weir_comparison_lacks_mpi(const struct weir_comparison *comparison)
+{
+    const double *seconds = comparison->totals[WEIR_TOTAL_MPI_TIME];
+    return (seconds[WEIR_BEFORE] < 0) != (seconds[WEIR_AFTER] < 0);
+}
+
+static bool is_on_messages(const struct weir_finding *finding)
+{
+    return !strcmp(finding->kind, "mpi-wait") || !strcmp(finding->kind, "small-messages") ||
+           !strcmp(finding->kind, "fragmented-datatype");
+}
+
 static bool pair_findings(struct weir_comparison *comparison)
 {
     for (enum weir_side side = 0; side < WEIR_SIDES; side++) {
         const struct weir_summary *summary = comparison->summaries[side];
         for (size_t i = 0; i < summary->finding_count; i++) {
             const struct weir_finding *finding = &summary->findings[i];
+            if (is_on_messages(finding) && weir_comparison_lacks_mpi(comparison))
+                continue;
             struct weir_finding_pair *pair = NULL;
             if (side == WEIR_AFTER)
                 pair =
@@ -137,8 +152,11 @@ bool weir_comparison_make(struct weir_comparison *comparison,
         /* Each run may have had a folder of its own. */
         if (aspect == WEIR_ASPECT_FILES)
             pair(items, by_last_part, &comparison->prose);
-        for (size_t i = 0; i < items->each.count; i++)
-            items->each.items[i].name = items->each.items[i].only_file ?: items->each.items[i].name;
+        for (size_t i = 0; i < items->each.count; i++) {
+            struct weir_item *item = &items->each.items[i];
+            if (item->likeness.example)
+                item->name = weir_likeness_name(item->likeness, &comparison->prose);
+        }
         sort(items, by_change);
     }
     if (!pair_findings(comparison))
@@ -146,6 +164,8 @@ bool weir_comparison_make(struct weir_comparison *comparison,
     /* Those so far are the readers', on each log alone. */
     comparison->prose.notes.count = 0;
     weir_comparison_judge(comparison);
+    if (weir_comparison_lacks_mpi(comparison))
+        comparison->aspects[WEIR_ASPECT_CALLS].each.count = 0;
     return !comparison->prose.lacks_memory || weir_fail_memory(error);
 }
 

@@ -31,11 +31,21 @@ struct weir_total_name {
 
 extern const struct weir_total_name weir_total_names[WEIR_TOTALS];
 
+/* One name of several, and how many of its bytes, the NUL included, they all begin with. */
+struct weir_likeness {
+    const char *example;
+    size_t shared;
+};
+
+void weir_likeness_add(struct weir_likeness *likeness, struct weir_likeness other);
+/* The name if all are the same, or else their pattern, with the folders that they share in full. */
+const char *weir_likeness_name(struct weir_likeness likeness, struct weir_prose *prose);
+
 /* A layer's task, a pattern of files, a function or a region. Amounts may be WEIR_UNKNOWN, and are
  * 0 on a side that lacks it. */
 struct weir_item {
     const char *name;
-    const char *only_file; /* the name of a pattern's file, if it has one alone */
+    struct weir_likeness likeness; /* of a pattern's files */
     double amounts[WEIR_SIDES][WEIR_MEASURES];
     bool is_in[WEIR_SIDES];
 };
@@ -71,4 +81,6 @@ bool weir_comparison_measure_files(struct weir_comparison *comparison, const str
 struct weir_item *weir_comparison_add(struct weir_comparison *comparison, enum weir_aspect aspect,
                                       enum weir_side side, const char *name,
                                       const double amounts[WEIR_MEASURES]);
+/* Whether just one of the logs tells of the calls of MPI, so that those cannot be compared. */
+bool weir_comparison_lacks_mpi(const struct weir_comparison *comparison);
 void weir_comparison_judge(struct weir_comparison *comparison);

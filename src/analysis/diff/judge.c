@@ -79,6 +79,11 @@ void weir_comparison_judge(struct weir_comparison *comparison)
                 weir_prose_note(prose, summary->notes[i].kind, "%c: %s", 'A' + side,
                                 summary->notes[i].text);
     }
+    if (weir_comparison_lacks_mpi(comparison) && comparison->aspects[WEIR_ASPECT_CALLS].each.count)
+        weir_prose_note(prose, "mpi",
+                        "%c does not tell its time in MPI, so functions and findings on messages "
+                        "are left out.",
+                        comparison->totals[WEIR_TOTAL_MPI_TIME][WEIR_BEFORE] < 0 ? 'A' : 'B');
     if (summaries[WEIR_BEFORE]->ranks != summaries[WEIR_AFTER]->ranks)
         weir_prose_note(prose, "ranks",
                         "A had %s and B %s. The times of layers, files, calls and regions are "

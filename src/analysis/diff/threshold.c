@@ -68,10 +68,11 @@ bool weir_threshold_check(const struct weir_threshold *threshold,
     enum weir_measure measure = weir_total_names[threshold->total].measure;
     if (measure != WEIR_MEASURE_SECONDS ||
         after >= NOISE * comparison->totals[WEIR_TOTAL_TIME][WEIR_AFTER])
-        *excess =
-            weir_prose_text(&comparison->prose, "%s grew from %s to %s, by more than %g%%",
-                            key_of(threshold->total), weir_measure_format(measure, before).text,
-                            weir_measure_format(measure, after).text, threshold->percent);
+        *excess = weir_prose_text(
+            &comparison->prose, "%s grew by %s, from %s to %s, which is over %g%%",
+            key_of(threshold->total), weir_measure_format(measure, after - before).text,
+            weir_measure_format(measure, before).text, weir_measure_format(measure, after).text,
+            threshold->percent);
     return true;
 }
 
