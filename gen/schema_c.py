@@ -82,6 +82,7 @@ def module_entry(module: Module) -> str:
         f".id = WEIR_{module.symbol}",
         f".name = {c_string(module.name)}",
         f".prefix = {c_string(module.prefix)}",
+        f".description = {c_string(module.description)}",
         f".slot = {module.slot}",
         f".version = {module.version}",
         f".counter_count = {module.symbol}_COUNTERS",

@@ -163,7 +163,13 @@ def test_other_files_are_passed_over_unless_they_are_arguments():
 def test_an_empty_folder_says_so():
     done = weir("jobs", "--json", ".")
     assert (json.loads(done.stdout), done.stderr) == ([], "weir: found no logs\n")
-    assert "No findings" not in weir("jobs", ".").stdout
+    assert weir("jobs", ".").stdout == ""
+
+
+def test_letter_case_does_not_matter(site):
+    assert jobs("--by", "Program", "--sort", "IO", site) == jobs("--by=program", "--sort=io", site)
+    Path("logs/EMPTY.DARSHAN").touch()
+    assert "EMPTY.DARSHAN" in weir("jobs", site, status=1).stderr
 
 
 def test_each_unreadable_log_is_named_and_the_rest_are_done(site):

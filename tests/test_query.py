@@ -142,8 +142,8 @@ def test_rows_come_in_order_of_path_whatever_the_threads():
     ("sql", "cause"),
     [
         ("SELEC 1", "syntax error"),
-        ("SELECT * FROM job", "no such table: job"),
-        ('SELECT "rnks" FROM jobs', "no such column"),
+        ("SELECT * FROM job", "no such table: job; .*--tables"),
+        ('SELECT "rnks" FROM jobs', "no such column.*--columns.*single quotes"),
         (" -- nothing", "no statement"),
         ("SELECT 1; SELECT 2", "more than one"),
         ("SELECT ?", "parameters"),
@@ -158,6 +158,11 @@ def test_mistakes_are_reported_before_any_log_is_read(sql, cause):
         done = weir("query", *options, "--", sql, "absent.darshan", status=1)
         assert re.fullmatch(f"weir: SQL: .*{cause}.*\n", done.stderr)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("start", ["-- jobs, ranks = 1\r\n", "--jobs\n-- all\n", "\ufeff"])
+def test_a_statement_as_a_file_holds_it(start):
+    assert values(start + "SELECT count(*)\r\nFROM jobs;\r\n", WEIR_LOG) == [1]
 
 
 def test_a_failure_among_the_rows_is_no_answer():
@@ -200,6 +205,7 @@ def test_every_listed_table_has_the_listed_columns():
         json.loads(weir("query", "--json", o).stdout) for o in ("--tables", "--columns")
     )
     assert all(row["description"] for row in tables + columns)
+    assert {"table": "mpiio", "description": "MPI_File calls, by file."} in tables
     sql = """SELECT t.name AS "table", c.name AS "column", c.type
              FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"""
     assert query(sql, WEIR_LOG) == [
@@ -225,6 +231,16 @@ def test_the_commands_of_the_page_have_answers():
         assert len(weir(*shlex.split(command, comments=True)).stdout.splitlines()) > 1, command
 
 
-@pytest.mark.parametrize("words", [[], ["SELECT 1"], ["--tables", "jobs"], ["-d", "a.db"]])
+@pytest.mark.parametrize(
+    "words",
+    [
+        [],
+        ["SELECT 1"],
+        ["--tables", "jobs"],
+        ["-d", "a.db"],
+        [".", "SELECT 1"],
+        ["-d", "a.db", "."],
+    ],
+)
 def test_bad_usage(words):
     assert "weir help query" in weir("query", *words, status=2).stderr

@@ -68,6 +68,17 @@ static bool lay_out_mentioned(struct weir_store *store, const char *sql, struct 
     return true;
 }
 
+static bool fail_with_advice(sqlite3 *database, const char *sql, struct weir_error *error)
+{
+    const char *cause = sqlite3_errmsg(database);
+    if (strstr(cause, "no such table") == cause)
+        return weir_fail(error, "SQL: %s; 'weir query --tables' lists them", cause);
+    if (strstr(cause, "no such column") == cause)
+        return weir_fail(error, "SQL: %s; 'weir query --columns TABLE' lists them%s", cause,
+                         strchr(sql, '"') ? ", and text takes single quotes" : "");
+    return weir_sql_fail(database, error);
+}
+
 static bool prepare_one(sqlite3 *database, const char *sql, sqlite3_stmt **statement,
                         struct weir_error *error)
 {
@@ -77,7 +88,7 @@ static bool prepare_one(sqlite3 *database, const char *sql, sqlite3_stmt **state
     if (code == SQLITE_AUTH || (*statement && !sqlite3_stmt_readonly(*statement)))
         return weir_fail(error, "SQL: the statement may only read, as SELECT does");
     if (code != SQLITE_OK)
-        return weir_sql_fail(database, error);
+        return fail_with_advice(database, sql, error);
     if (!*statement)
         return weir_fail(error, "SQL: there is no statement");
     if (sqlite3_bind_parameter_count(*statement))

@@ -11,7 +11,7 @@ bool weir_is_log_name(const char *name)
                                           ".darshan_partial", NULL};
     size_t length = strlen(name);
     for (const char *const *ending = endings; *ending; ending++)
-        if (length >= strlen(*ending) && strcmp(name + length - strlen(*ending), *ending) == 0)
+        if (length >= strlen(*ending) && strcasecmp(name + length - strlen(*ending), *ending) == 0)
             return true;
     return false;
 }

@@ -91,7 +91,7 @@ static void add_table(struct weir_tables *catalog, const struct weir_module *mod
 {
     struct weir_sql_table table = {
         .description = is_detail ? "Each process's share of that module's shared records."
-                                 : "The records of the module of this name.",
+                                 : module->description,
         .fill = fill,
         .subject = module,
         .is_breakdown = is_detail,

@@ -38,7 +38,8 @@ static const struct weir_look looks[] = {
     {0},
 };
 
-static bool put_verdict(struct weir_store *store, struct weir_error *error)
+static bool show(const struct weir_result *result, struct weir_store *store,
+                 struct weir_error *error)
 {
     sqlite3_stmt *total = weir_store_total(store, error);
     if (!total || weir_sql_step(total, error) != WEIR_STEP_ROW)
@@ -56,7 +57,7 @@ static bool put_verdict(struct weir_store *store, struct weir_error *error)
         weir_put_within(weir_sql_text(total, WEIR_TOTAL_FINDING), WEIR_TEXT_ROOM, stdout);
     }
     puts(lost > 0 ? ".\n" : "No findings.\n");
-    return true;
+    return weir_result_as_text(result, error);
 }
 
 static int jobs_main(int argc, char **argv)
@@ -67,7 +68,7 @@ static int jobs_main(int argc, char **argv)
         WEIR_MANY_OPTIONS,
     };
     const struct weir_command *command = &weir_jobs_command;
-    struct weir_many many = {.result.looks = looks, .is_sorted = true, .introduce = put_verdict};
+    struct weir_many many = {.result.looks = looks, .is_sorted = true, .show = show};
     int group = -1, order = 0, status;
     for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
         if (option == 'b') {

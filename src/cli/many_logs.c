@@ -14,7 +14,7 @@ enum { USUAL_MOST_THREADS = 16, REDRAWS_IN_SECOND = 10 };
 int weir_many_choose(const char *word, const char *(*list)(size_t index))
 {
     for (int i = 0; list((size_t)i); i++)
-        if (strcmp(word, list((size_t)i)) == 0)
+        if (strcasecmp(word, list((size_t)i)) == 0)
             return i;
     return -1;
 }
@@ -115,8 +115,8 @@ static bool print(const struct weir_many *many, struct weir_store *store, struct
 {
     if (many->result.format != WEIR_RESULT_TEXT)
         return weir_result_as_data(&many->result, error);
-    return (!many->introduce || many->introduce(store, error)) &&
-           weir_result_as_text(&many->result, error);
+    return many->show ? many->show(&many->result, store, error)
+                      : weir_result_as_text(&many->result, error);
 }
 
 int weir_many_answer(struct weir_many *many, struct weir_store *store, char *const *paths,

@@ -30,8 +30,9 @@ struct weir_many {
     size_t threads;
     bool is_sorted;       /* by the statement, whatever order the logs are read in */
     const char *database; /* or NULL */
-    /* Prints what goes above a table for people, once the logs are loaded. May be NULL. */
-    bool (*introduce)(struct weir_store *store, struct weir_error *error);
+    /* Prints the result for people, once the logs are loaded. NULL gives the bare table. */
+    bool (*show)(const struct weir_result *result, struct weir_store *store,
+                 struct weir_error *error);
 };
 
 enum { WEIR_MANY_GO_ON = -1 };

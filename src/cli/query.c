@@ -1,6 +1,7 @@
 /* weir query: SQL over many logs. */
 #include "cli/many_logs.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static int describe(struct weir_many *many, bool by_column, char **words)
@@ -31,6 +32,14 @@ static int ask(struct weir_many *many, const char *sql, char **paths)
     return weir_many_answer(many, store, paths, &error);
 }
 
+/* A statement from a file often opens with a comment, which getopt would take for an option. */
+static void skip_comments(char **words)
+{
+    for (; *words; words++)
+        if (strncmp(*words, "--", 2) == 0 && strcspn(*words, " \n") < strcspn(*words, "="))
+            *words = strchr(*words, '\n') ?: *words;
+}
+
 static int query_main(int argc, char **argv)
 {
     static const struct option options[] = {
@@ -41,6 +50,7 @@ static int query_main(int argc, char **argv)
     const struct weir_command *command = &weir_query_command;
     struct weir_many many = {0};
     int listing = 0, status;
+    skip_comments(argv);
     for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
         if (option == 't' || option == 'c')
             listing = option;
@@ -55,6 +65,8 @@ static int query_main(int argc, char **argv)
     if (words < (many.database ? 1 : 2))
         return weir_command_misused(command,
                                     "expected a statement, and logs, folders or --database");
+    if (access(argv[optind], F_OK) == 0)
+        return weir_command_misused(command, "expected a statement in SQL before the first path");
     return ask(&many, argv[optind], argv + optind + 1);
 }
 

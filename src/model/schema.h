@@ -62,6 +62,7 @@ enum weir_shape {
 struct weir_module {
     const char *name;
     const char *prefix;
+    const char *description;
     enum weir_module_id id;
     int slot;    /* in a Darshan 3.41 header, or -1 for a module of the trailer */
     int version; /* of the records that Weir writes there */
