@@ -103,6 +103,11 @@ def test_the_program_is_not_the_launcher(tmp_path):
     assert_agrees_with_summary(row)
 
 
+def test_nor_is_it_for_a_program_without_mpi():
+    weir("run", "-q", "-o", "a.darshan", "--", *MPICH.launch(2), "true")
+    assert [row["program"] for row in jobs("a.darshan")] == ["true"]
+
+
 def test_a_job_with_no_end_is_unknown_and_last(site):
     make_log("logs/killed.darshan", posix(1, 0, 100), seconds=0)
     last = jobs(site)[-1]

@@ -16,7 +16,9 @@ static const struct weir_sql_column job_columns[] = {
     WEIR_INTEGER("start_time", "Seconds since 1970; see datetime(start_time, 'unixepoch')."),
     WEIR_REAL("wall_seconds", "How long it ran."),
     WEIR_REAL("rank_hours", "That time in hours, times the ranks."),
-    WEIR_TEXT("program", "The name of what the first rank ran, or else of the command."),
+    WEIR_TEXT(
+        "program",
+        "The name of what the first rank ran, or a launcher started, or else of the command."),
     WEIR_INTEGER("mpi", "1 if it used MPI."),
     WEIR_INTEGER("processes", "How many processes it had, launchers aside."),
     WEIR_INTEGER("status", "The exit status."),
@@ -35,13 +37,16 @@ static const struct weir_sql_column job_columns[] = {
     {0},
 };
 
-/* A launcher's name would put every MPI job in one group. */
+/* A launcher's name would put all of its jobs in one group. */
 static const char *program_of(struct weir_study *study)
 {
     const struct weir_process *first = NULL;
-    for (size_t i = 0; study->summary.is_mpi && i < study->processes.count; i++) {
+    bool is_launched = study->processes.count && weir_process_is_launcher(study->processes.items);
+    for (size_t i = 0; i < study->processes.count; i++) {
         const struct weir_process *process = &study->processes.items[i];
-        if (weir_process_is_rank(process) && (!first || process->rank < first->rank))
+        bool is_program = study->summary.is_mpi ? weir_process_is_rank(process)
+                                                : is_launched && !weir_process_is_launcher(process);
+        if (is_program && (!first || process->rank < first->rank))
             first = process;
     }
     return weir_study_program(study, first ? first->command : study->summary.command);
