@@ -91,6 +91,12 @@ WEIR_API enum weir_unit weir_counter_unit(const struct weir_module *module, int 
 WEIR_API enum weir_rule weir_counter_rule(const struct weir_module *module, int counter);
 WEIR_API int weir_counter_partner(const struct weir_module *module, int counter); /* or -1 */
 
+/* Finds whether AutoPerf was built not to time synchronisation. Such a log holds zeros in counters
+ * that were never measured, and the second function is false for their names. */
+WEIR_API bool weir_log_check_sync_times(const struct weir_log *log, bool *are_lacking,
+                                        struct weir_error *error);
+WEIR_API bool weir_counter_is_measured(bool lacks_sync_times, const char *name);
+
 /* Some rows also have lists of integers. This names them from 0, until it gives NULL. */
 WEIR_API const char *weir_list_name(const struct weir_module *module, int list);
 

@@ -138,8 +138,8 @@ void weir_origin_note_release(const struct weir_log *log, struct weir_prose *pro
         weir_prose_note(prose, "faulty-release", "Darshan %s %s.", release, effects);
 }
 
-bool weir_origin_check_sync_times(const struct weir_log *log, bool *are_lacking,
-                                  struct weir_error *error)
+bool weir_log_check_sync_times(const struct weir_log *log, bool *are_lacking,
+                               struct weir_error *error)
 {
     const struct weir_section *job = weir_log_find_section(log, "APMPI_JOB");
     struct weir_cursor *row = job ? weir_cursor_open(job, WEIR_RECORDS, error) : NULL;
@@ -152,7 +152,7 @@ bool weir_origin_check_sync_times(const struct weir_log *log, bool *are_lacking,
     return !job || row;
 }
 
-bool weir_origin_is_measured(bool lacks_sync_times, const char *counter)
+bool weir_counter_is_measured(bool lacks_sync_times, const char *counter)
 {
     return !lacks_sync_times || !strstr(counter, "_SYNC_TIME");
 }

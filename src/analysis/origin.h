@@ -36,9 +36,3 @@ void weir_origin_note_gaps(const struct weir_log *log, struct weir_prose *prose)
 
 /* What Darshan 2.x did not record of files, and the known faults of the release. */
 void weir_origin_note_release(const struct weir_log *log, struct weir_prose *prose);
-
-/* Finds whether AutoPerf was built not to time synchronisation. */
-bool weir_origin_check_sync_times(const struct weir_log *log, bool *are_lacking,
-                                  struct weir_error *error);
-/* False for a counter that such a log holds as zeros, though it was never measured. */
-bool weir_origin_is_measured(bool lacks_sync_times, const char *counter);

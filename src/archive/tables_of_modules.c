@@ -1,5 +1,4 @@
 /* A table for each module's records, and one for its detail, with the columns of `weir dump`. */
-#include "analysis/origin.h"
 #include "archive/rows.h"
 #include "model/schema.h"
 
@@ -60,7 +59,7 @@ static bool put_record(const struct weir_cursor *row, void *context, struct weir
     for (int i = 0; i < module->counter_count; i++) {
         const struct weir_counter *counter = &module->counters[i];
         if (!weir_rows_want(out, 1) ||
-            !weir_origin_is_measured(records->lacks_sync_times, counter->name))
+            !weir_counter_is_measured(records->lacks_sync_times, counter->name))
             weir_rows_null(out);
         else
             put_counter(out, counter, values[i]);
@@ -81,7 +80,7 @@ static bool fill(struct weir_rows_out *out, struct weir_error *error)
         return true;
     struct records records = {out, weir_section_is_partial(section), false};
     bool is_autoperf = module->id == WEIR_APMPI || module->id == WEIR_APMPI_JOB;
-    if (is_autoperf && !weir_origin_check_sync_times(out->log, &records.lacks_sync_times, error))
+    if (is_autoperf && !weir_log_check_sync_times(out->log, &records.lacks_sync_times, error))
         return false;
     return weir_section_visit(section, out->table->is_breakdown ? WEIR_DETAIL : WEIR_RECORDS,
                               put_record, &records, error);

@@ -1,7 +1,6 @@
 /* What the parts of `weir dump` share. Each part prints one kind of line, from its own file. */
 #pragma once
 
-#include "analysis/origin.h"
 #include "base/vector.h"
 #include "cli/dump_text.h"
 #include "weir/trace.h"
@@ -48,7 +47,7 @@ static inline union weir_value weir_dump_value(const struct weir_module *module,
 /* False for a counter that the log holds as zeros, though it was never measured. */
 static inline bool weir_dump_is_measured(const struct weir_dump *dump, const char *counter)
 {
-    return weir_origin_is_measured(dump->lacks_sync_times, counter);
+    return weir_counter_is_measured(dump->lacks_sync_times, counter);
 }
 
 /* The job, the log's regions and the mounts. */

@@ -127,7 +127,7 @@ static bool print_log(struct weir_dump *dump, const struct weir_dump_request *re
     dump->has_calls = request->chosen & WEIR_DUMP_DXT && weir_log_has_trace(dump->log) &&
                       (request->is_filtered || weir_log_has_own_trace(dump->log));
     if (!choose_sections(dump, request, error) ||
-        !weir_origin_check_sync_times(dump->log, &dump->lacks_sync_times, error))
+        !weir_log_check_sync_times(dump->log, &dump->lacks_sync_times, error))
         return false;
     bool is_trace = !(request->chosen & WEIR_DUMP_COUNTERS);
     if (dump->format == WEIR_DUMP_TEXT)
