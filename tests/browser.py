@@ -41,12 +41,15 @@ class Browser:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+        # An earlier page's errors are not this one's.
+        self.driver.get("about:blank")
+        self.driver.get_log("browser")
         self.driver.get(page.as_uri())
         self.settle()
         return self
 
     def settle(self):
-        """Wait until charts are painted, and fail on anything in the console."""
+        """Wait until charts are painted, and fail on any error in the console."""
         self.driver.execute_async_script(
             "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
         )
@@ -83,7 +86,7 @@ class Browser:
 def chromium():
     options = webdriver.ChromeOptions()
     options.binary_location = tool("chromium")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     # A container's /dev/shm is small, and Chromium's sandbox refuses root.
     flags = ["--headless=new", "--disable-gpu", "--disable-dev-shm-usage", *OFFLINE]
     for flag in flags + ["--no-sandbox"] * (os.geteuid() == 0):

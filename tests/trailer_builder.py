@@ -6,6 +6,7 @@ import zlib
 from darshan_builder import Log
 
 VARINT, WORD, DOUBLE, TEXT = 1, 2, 3, 4
+ANNOUNCING = "3.5.0\nweir_trailer=1"
 KEYS = [("id", WORD), ("rank", VARINT)]
 
 
@@ -30,9 +31,9 @@ def frame(raw):
     return b"\x28\xb5\x2f\xfd\x00\x38" + b"".join(blocks)
 
 
-def with_trailer(tables, spare=b"", version=1, ranks=4):
+def with_trailer(tables, spare=b"", version=1, ranks=4, darshan=None):
     """A log with tables of (name, columns, rows, each column's bytes). `spare` ends each entry."""
-    darshan = Log(release="3.5.0\nweir_trailer=1", ranks=ranks).build()
+    darshan = darshan or Log(release=ANNOUNCING, ranks=ranks).build()
     body = index = b""
     for name, columns, rows, values in tables:
         raw = b"".join(map(part, values))

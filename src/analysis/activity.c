@@ -6,6 +6,7 @@
 #include "analysis/transfers.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "weir/format.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -82,16 +83,30 @@ static bool take_heat(const struct weir_cursor *cursor, void *context, struct we
     return true;
 }
 
-static bool spread(struct reading *reading, const struct weir_use *use,
+static bool spread(struct reading *reading, const struct weir_use *use, double part,
                    struct weir_grid grids[WEIR_DIRECTIONS], struct weir_error *error)
 {
     for (int way = 0; way < WEIR_DIRECTIONS; way++)
         if (use->end[way] > 0 &&
             !weir_grid_add(&grids[way],
                            patch_of(reading, use->rank, use->start[way], use->end[way]),
-                           (double)use->bytes[way], error))
+                           part * (double)use->bytes[way], error))
             return false;
     return true;
+}
+
+/* Of a record of all ranks, only the slowest one's bytes are known. The others share the rest. */
+static bool spread_shared(struct reading *reading, const struct weir_use *use,
+                          struct weir_error *error)
+{
+    double ranks = (double)reading->summary->ranks;
+    double share = weir_ratio((double)use->slowest_bytes, (double)weir_both_ways(use->bytes));
+    bool is_known = use->slowest_rank >= 0 && use->slowest_rank < reading->summary->ranks;
+    double excess = is_known && share <= 1 ? fmax(share * ranks - 1, 0) / (ranks - 1) : 0;
+    struct weir_use slowest = *use;
+    slowest.rank = use->slowest_rank;
+    return spread(reading, &slowest, excess, reading->activity->grids[use->layer], error) &&
+           spread(reading, use, 1 - excess, reading->common[use->layer], error);
 }
 
 static bool take_record(const struct weir_use *use, void *context, struct weir_error *error)
@@ -101,9 +116,9 @@ static bool take_record(const struct weir_use *use, void *context, struct weir_e
         use->marks & WEIR_MARK_LEFT_OUT)
         return true;
     if (use->rank != WEIR_ALL_RANKS || reading->summary->ranks <= 1)
-        return spread(reading, use, reading->activity->grids[use->layer], error);
+        return spread(reading, use, 1, reading->activity->grids[use->layer], error);
     if (!weir_origin_details_shared(reading->log))
-        return spread(reading, use, reading->common[use->layer], error);
+        return spread_shared(reading, use, error);
     return weir_index_add(&reading->detailed, weir_hash_fold(use->part, use->layer)) !=
                WEIR_ABSENT ||
            weir_fail_memory(error);
@@ -115,7 +130,7 @@ static bool take_detail(const struct weir_use *use, void *context, struct weir_e
     return use->layer == WEIR_LAYER_META ||
            weir_index_find(&reading->detailed, weir_hash_fold(use->part, use->layer)) ==
                WEIR_ABSENT ||
-           spread(reading, use, reading->activity->grids[use->layer], error);
+           spread(reading, use, 1, reading->activity->grids[use->layer], error);
 }
 
 static bool share_out(const struct weir_grid *common, double ranks, struct weir_grid *grid,

@@ -8,7 +8,6 @@ enum weir_activity_source {
     WEIR_ACTIVITY_TRACE,
     WEIR_ACTIVITY_HEAT_MAP,
     WEIR_ACTIVITY_TIMESTAMPS, /* a record's bytes, spread from its first access to its last */
-
 };
 
 /* Seconds go across and ranks go up. A grid with no cells has no data. */

@@ -16,6 +16,9 @@ static const char *const summed_keys[WEIR_GROUP_SUMS] = {
     "seconds",    "share",         "read_seconds", "write_seconds", "metadata_seconds",
     "bytes_read", "bytes_written", "reads",        "writes",        "opens"};
 
+/* The folder of what the job's figures leave out. */
+#define APART "Left out: files of MPI and launchers, and standard streams"
+
 /* Besides WEIR_UNKNOWN, a sum may be this: no row had the cell. */
 #define UNSET (-2.0)
 
@@ -77,6 +80,7 @@ bool weir_file_groups_add(struct weir_file_groups *groups, const struct weir_row
 {
     if (!groups->all.files) {
         groups->name_column = weir_topic_column_number(&weir_topic_files, "name");
+        groups->kind_column = weir_topic_column_number(&weir_topic_files, "kind");
         for (int i = 0; i < WEIR_GROUP_SUMS; i++)
             groups->columns[i] = weir_topic_column_number(&weir_topic_files, summed_keys[i]);
     }
@@ -85,11 +89,15 @@ bool weir_file_groups_add(struct weir_file_groups *groups, const struct weir_row
         layers[i] = weir_layer_named(row->parts[i].cells[groups->name_column].text);
     add_row(groups, row, layers, &groups->all);
 
-    const char *name = row->cells[groups->name_column].text, *leaf = basename(name);
-    char *path = strndup(name, (size_t)(leaf - name));
+    const struct weir_cell *kind = &row->cells[groups->kind_column];
+    bool is_apart = kind->is_set && strcmp(kind->text, "folded") != 0;
+    const char *name = row->cells[groups->name_column].text;
+    const char *leaf = is_apart ? name : basename(name);
+    char *path = is_apart ? strdup(APART) : strndup(name, (size_t)(leaf - name));
     struct weir_file_group *folder = NULL, *group = NULL;
-    bool is_found = path && find_group(&groups->folders, weir_pattern_id(path), path, &folder) &&
-                    (!folder || find_group(&groups->series, weir_pattern_id(name), leaf, &group));
+    bool is_found =
+        path && find_group(&groups->folders, weir_pattern_id(path), path, &folder) &&
+        (!folder || find_group(&groups->series, weir_pattern_id(name) + is_apart, leaf, &group));
     free(path);
     if (folder)
         add_row(groups, row, layers, folder);

@@ -26,7 +26,7 @@ struct weir_file_groups_level {
 struct weir_file_groups {
     struct weir_file_group all;
     struct weir_file_groups_level folders, series;
-    size_t columns[WEIR_GROUP_SUMS], name_column;
+    size_t columns[WEIR_GROUP_SUMS], name_column, kind_column;
 };
 
 /* `series` gets the number of the row's series, or WEIR_ABSENT. */

@@ -12,7 +12,6 @@ enum { FINEST_CELLS = 4096 };
 struct reading {
     struct weir_offsets *offsets;
     struct weir_index numbers;
-    struct weir_marks marks;
 };
 
 static struct weir_stroke stroke_of(const struct weir_transfer *transfer)
@@ -46,7 +45,7 @@ static bool survey(const struct weir_transfer *transfer, void *context, struct w
 {
     struct reading *reading = context;
     uint64_t id = transfer->call->object;
-    if (transfer->call->offset < 0 || weir_marks_get(&reading->marks, id) & WEIR_MARK_LEFT_OUT)
+    if (transfer->call->offset < 0)
         return true;
     struct weir_plot *plot = weir_index_item(&reading->numbers, &reading->offsets->plots,
                                              weir_hash_fold(id, transfer->layer), NULL);
@@ -152,12 +151,10 @@ bool weir_offsets_read(const struct weir_log *log, size_t most_strokes,
     if (!weir_log_has_trace(log))
         return true;
     struct reading reading = {.offsets = offsets};
-    bool is_read = weir_marks_read(log, &reading.marks, error) &&
-                   weir_transfers_visit(log, survey, &reading, error) &&
+    bool is_read = weir_transfers_visit(log, survey, &reading, error) &&
                    (!offsets->plots.count || (choose(&reading, most_strokes, error) &&
                                               weir_transfers_visit(log, draw, &reading, error)));
     weir_index_free(&reading.numbers);
-    weir_marks_free(&reading.marks);
     return is_read;
 }
 

@@ -14,8 +14,8 @@ enum weir_layer weir_layer_named(const char *name)
 }
 
 static bool visit_batch(const struct weir_trace_reader *reader,
-                        const struct weir_trace_batch *batch, weir_transfer_visitor *visit,
-                        void *context, struct weir_error *error)
+                        const struct weir_trace_batch *batch, const struct weir_marks *marks,
+                        weir_transfer_visitor *visit, void *context, struct weir_error *error)
 {
     struct weir_transfer transfer = {WEIR_LAYERS,
                                      .rank = batch->from.rank > 0 ? batch->from.rank : 0};
@@ -29,7 +29,9 @@ static bool visit_batch(const struct weir_trace_reader *reader,
                 weir_layer_named(weir_trace_function_layer(reader, function = call->function));
         transfer.start = (double)call->start * 1e-9;
         transfer.end = call->end > call->start ? (double)call->end * 1e-9 : transfer.start;
-        if (transfer.layer < WEIR_LAYER_META && !visit(&transfer, context, error))
+        if (transfer.layer < WEIR_LAYER_META &&
+            !(weir_marks_get(marks, call->object) & WEIR_MARK_LEFT_OUT) &&
+            !visit(&transfer, context, error))
             return false;
     }
     return true;
@@ -44,10 +46,12 @@ bool weir_transfers_visit(const struct weir_log *log, weir_transfer_visitor *vis
     if (!reader)
         return false;
     struct weir_trace_batch batch;
-    enum weir_step step;
-    do
-        step = weir_trace_reader_next(reader, &batch, error);
-    while (step == WEIR_STEP_ROW && visit_batch(reader, &batch, visit, context, error));
+    struct weir_marks marks = {0};
+    enum weir_step step = WEIR_STEP_ROW;
+    bool is_going = weir_marks_read(log, &marks, error);
+    while (is_going && (step = weir_trace_reader_next(reader, &batch, error)) == WEIR_STEP_ROW)
+        is_going = visit_batch(reader, &batch, &marks, visit, context, error);
+    weir_marks_free(&marks);
     weir_trace_reader_close(reader);
     return step == WEIR_STEP_END;
 }

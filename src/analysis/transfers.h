@@ -1,4 +1,4 @@
-/* The calls of a trace that moved bytes of a file. */
+/* The calls of a trace that moved bytes of one of the program's files. */
 #pragma once
 
 #include "analysis/use.h"

@@ -17,7 +17,7 @@ const SOURCES = {
   trace: "From the trace of every call.",
   "heat map": "From the log's heat map.",
   timestamps:
-    "An estimate: the log has no heat map of this layer, so each file's bytes are spread evenly from its first access to its last.",
+    "An estimate: the log has no heat map of this layer, so each file's bytes are spread evenly from its first access to its last, and a shared file's over the ranks, but for the slowest.",
 };
 
 /**
@@ -35,7 +35,7 @@ function activityMap(layer, way, packed, x, y, readout) {
   const label = `${layer} ${way}s`;
   /** @param {number} time */
   const when = (time) => `${label} at ${formatSeconds(Math.floor(time / stepX) * stepX)}`;
-  const rate = new Axis("Sum", "rate", greatest(rates));
+  const rate = new Axis("Sum", "rate", 1.1 * greatest(rates));
   const { low, high } = scaleOf(grid);
   const total = chart(
     {

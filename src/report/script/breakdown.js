@@ -12,22 +12,22 @@ const PART_NAMES = {
   mpi: "MPI",
   io: "I/O",
   metadata: "Metadata",
-  other: "Computing and messages",
 };
 
 /** @param {string} title @param {Record<string, Figure>} seconds of each part */
 function timeBar(title, seconds) {
+  /** @param {string} key */
+  const nameOf = (key) =>
+    key === "computing" && seconds.mpi === null ? "Not I/O" : PART_NAMES[key];
   const parts = Object.entries(seconds).flatMap(([key, time]) => (time ? [{ key, time }] : []));
   const whole = parts.reduce((sum, part) => sum + part.time, 0);
   const pieces = parts.map(({ key, time }) => {
     const piece = make("span", `paint-${key}`, time / whole >= 0.1 && formatShare(time / whole));
     piece.style.width = percent(time / whole);
-    piece.title = `${PART_NAMES[key]}: ${formatShare(time / whole)}`;
+    piece.title = `${nameOf(key)}: ${formatShare(time / whole)}`;
     return piece;
   });
-  const keys = parts.map(({ key, time }) =>
-    swatch(key, `${PART_NAMES[key]} ${formatSeconds(time)}`),
-  );
+  const keys = parts.map(({ key, time }) => swatch(key, `${nameOf(key)} ${formatSeconds(time)}`));
   return make(
     "div",
     "time-bar",
@@ -51,7 +51,7 @@ function timeBars() {
   if (!wall || io.slowest.seconds === null)
     return [make("p", "aside", "The log does not tell how the wall time divides.")];
   /** @param {number} seconds */
-  const against = (seconds) => ({ other: Math.max(wall - seconds, 0), io: seconds });
+  const against = (seconds) => ({ computing: Math.max(wall - seconds, 0), mpi: null, io: seconds });
   return [
     timeBar(slowest(io.slowest.rank), against(io.slowest.seconds)),
     isParallel && io.mean.seconds !== null && timeBar("Mean rank", against(io.mean.seconds)),

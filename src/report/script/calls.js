@@ -16,7 +16,7 @@ function timeByRank(packed) {
   const { cells, columns, stepX } = new Grid(packed);
   const x = rankAxis("Rank", stepX, columns);
   const means = cells.map((seconds, i) => seconds / bandAt(x, stepX, i * stepX).size);
-  const y = new Axis(stepX > 1 ? "Mean time" : "Time", "seconds", greatest(means));
+  const y = new Axis(stepX > 1 ? "Mean time" : "Time", "seconds", 1.1 * greatest(means));
   const label = "Time by rank";
   /** @param {number} rank */
   const describe = (rank) =>

@@ -106,9 +106,20 @@ function folderBranches() {
   // The page starts with the costliest file, or series, in view.
   const [first] = ordered;
   const costliest = first?.children?.[0];
-  if (costliest) first.isOpen = true;
-  if (costliest && !costliest.children) costliest.isOpen = true;
-  return ordered;
+  if (costliest) first.isOpen = costliest.isOpen = true;
+  return [...ordered, ...otherFolders()];
+}
+
+/** One row for the folders that the page has no room for. @returns {Branch[]} */
+function otherFolders() {
+  const { total, folders } = sectionData("files");
+  const row = { ...total };
+  for (const key of Object.keys(row).filter((each) => typeof row[each] === "number"))
+    row[key] = Math.max(
+      folders.reduce((rest, folder) => rest - (folder[key] ?? 0), row[key]),
+      0,
+    );
+  return row.count ? [{ row, label: "Other folders", tag: counted(row.count, "file") }] : [];
 }
 
 export function filesSection() {
@@ -122,13 +133,5 @@ export function filesSection() {
     fileTable.find(query);
     return fileTable.element;
   });
-  const grouped = files.folders.reduce((sum, folder) => sum + folder.count, 0);
-  const rest = `Cheaper folders, with ${counted(files.row_count - grouped, "file")}, are not listed.`;
-  return make(
-    "div",
-    "",
-    views,
-    tableNotes("files", files),
-    grouped < files.row_count && make("p", "aside", rest),
-  );
+  return make("div", "", views, tableNotes("files", files));
 }

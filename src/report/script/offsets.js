@@ -95,6 +95,11 @@ export function offsetsSection() {
     "div",
     "",
     chooser("File", names, (index) => offsetView(plots[index])),
-    found > plots.length && make("p", "aside", `The ${plots.length} costliest of ${found}.`),
+    found > plots.length &&
+      make(
+        "p",
+        "aside",
+        `Of ${found} files and layers in the trace, the list has the ${plots.length} costliest.`,
+      ),
   );
 }

@@ -1,9 +1,11 @@
 // The first screen: the job, the verdict, the time breakdown and the top findings.
 import { breakdownPanel } from "./breakdown.js";
 import { sectionData } from "./data.js";
-import { having, make, noteList } from "./dom.js";
+import { having, make, meter, noteList } from "./dom.js";
 import { findingsPanel } from "./findings.js";
 import { counted, formatSeconds } from "./format.js";
+
+/** @import { Cost } from "./schema.js" */
 
 function jobFacts() {
   const job = sectionData("summary");
@@ -27,19 +29,52 @@ function jobFacts() {
   );
 }
 
+/** @param {string} title @param {string} colour @param {({name: string} & Cost)[]} costs */
+function costList(title, colour, costs) {
+  const items = costs
+    .filter((cost) => cost.seconds)
+    .slice(0, 4)
+    .map(({ name, seconds, share }) =>
+      make(
+        "li",
+        "",
+        having(make("span", "", make("bdi", "", name)), { title: name }),
+        meter(share ?? 0, colour),
+        formatSeconds(seconds),
+      ),
+    );
+  return items.length > 0 && make("div", "costs", make("h2", "", title), make("ol", "", ...items));
+}
+
+function costsPanel() {
+  const { files, calls } = sectionData("summary");
+  const sites = calls.map((call) => ({ ...call, name: call.site ?? call.function }));
+  const lists = [
+    costList("Costliest files", "io", files),
+    costList("Costliest MPI calls", "mpi", sites),
+  ];
+  return lists.some(Boolean) && make("div", "card", make("div", "columns", ...lists));
+}
+
 export function overviewSection() {
   const { verdict, notes, findings } = sectionData("summary");
   const right = findingsPanel();
   const list = noteList(notes.filter((note) => !note.finding));
   const caveats = list && make("div", "card", make("h2", "", "Keep in mind"), list);
   // The notes go where there is room.
-  const isRightShort = findings.length < 3;
+  const isRightShort = findings.length < 2;
+  const hasRoomForCosts = !findings.length || (isRightShort && !caveats);
   return make(
     "section",
     "overview",
     jobFacts(),
     make("h1", "", verdict),
-    make("div", "panels", breakdownPanel(), make("div", "", right, isRightShort && caveats)),
+    make(
+      "div",
+      "panels",
+      breakdownPanel(),
+      make("div", "", right, hasRoomForCosts && costsPanel(), isRightShort && caveats),
+    ),
     !isRightShort && caveats,
   );
 }

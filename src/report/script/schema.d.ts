@@ -6,6 +6,8 @@ export type Note = { kind: string; text: string; finding?: string };
 export type Parts = Record<"computing" | "mpi" | "io" | "metadata", Figure>;
 export type Flow = Record<"bytes" | "calls" | "seconds" | "bytes_per_second", Figure>;
 
+export type Cost = Record<"seconds" | "share", Figure>;
+
 export interface Finding {
   kind: string;
   seconds: Figure;
@@ -35,6 +37,8 @@ export interface Summary {
     mean: { seconds: Figure };
   };
   layers: ({ name: string } & Record<Way, Flow>)[];
+  files: ({ name: string } & Cost)[];
+  calls: ({ function: string; site: string | null } & Cost)[];
   findings: Finding[];
   notes: Note[];
 }

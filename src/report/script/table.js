@@ -22,7 +22,7 @@ export function cellOf({ key, kind, draw }, row) {
   if (draw) return make("td", kind, draw(row));
   const bar = key === "share" && typeof row.share === "number" && meter(row.share);
   const text = make("span", "", formatCell(kind, row[key]));
-  return make("td", row[key] ? kind : `${kind} faint`, bar, text);
+  return make("td", row[key] || kind === "number" ? kind : `${kind} faint`, bar, text);
 }
 
 export class TreeTable {

@@ -44,9 +44,12 @@ export function matching(branches, query) {
     const text = (branch.text ?? branch.label).toLowerCase();
     if (words.every((word) => text.includes(word))) return [{ ...branch }];
     const children = matching(branch.children ?? [], query);
-    return children.length
-      ? [{ ...branch, children, isOpen: true, unlisted: 0, detail: undefined }]
-      : [];
+    if (children.length)
+      return [{ ...branch, children, isOpen: true, unlisted: 0, detail: undefined }];
+    // A file that is not listed may still belong to a series that is.
+    const stems = words.flatMap((word) => word.split(/\d+/)).filter(Boolean);
+    const mayHold = branch.unlisted && branch.label.includes("*") && stems.length > 0;
+    return mayHold && stems.every((stem) => text.includes(stem)) ? [{ ...branch, children }] : [];
   });
 }
 
