@@ -186,7 +186,10 @@ static bool settle(struct reading *reading, enum weir_activity_source source, do
         if (reading->is_settled[layer])
             continue;
         reading->activity->sources[layer] = source;
-        if ((reading->is_settled[layer] = drawn > 0 && drawn >= least_share * recorded))
+        /* Weir records every file, so its heat map of such a layer has only support files. */
+        bool is_unused = recorded == 0 && weir_origin_details_shared(reading->log);
+        reading->is_settled[layer] = is_unused || (drawn > 0 && drawn >= least_share * recorded);
+        if (reading->is_settled[layer])
             continue;
         has_more |= recorded > 0;
         for (int way = 0; way < WEIR_DIRECTIONS; way++) {

@@ -33,7 +33,7 @@ function jobFacts() {
 function costList(title, colour, costs) {
   const items = costs
     .filter((cost) => cost.seconds)
-    .slice(0, 4)
+    .slice(0, 3)
     .map(({ name, seconds, share }) =>
       make(
         "li",
@@ -43,7 +43,10 @@ function costList(title, colour, costs) {
         formatSeconds(seconds),
       ),
     );
-  return items.length > 0 && make("div", "costs", make("h2", "", title), make("ol", "", ...items));
+  return (
+    items.length > 0 &&
+    make("div", `costs ${colour}`, make("h2", "", title), make("ol", "", ...items))
+  );
 }
 
 function costsPanel() {
@@ -53,7 +56,7 @@ function costsPanel() {
     costList("Costliest files", "io", files),
     costList("Costliest MPI calls", "mpi", sites),
   ];
-  return lists.some(Boolean) && make("div", "card", make("div", "columns", ...lists));
+  return lists.some(Boolean) && make("div", "card", ...lists);
 }
 
 export function overviewSection() {
