@@ -58,11 +58,13 @@ def accesses(way, count, size, seconds):
     }
 
 
-def write_log(path, *records, ranks=1, seconds=100, file_system="ext4"):
+def write_log(path, *records, ranks=1, seconds=100, file_system="ext4", release="3.5.0"):
     """A Darshan log of (module, name, rank, the bytes after the id and rank)."""
     ids = {name: zlib.crc32(name.encode()) << 20 | n for n, (_, name, _, _) in enumerate(records)}
     start = 1_700_000_000
-    job = struct.pack("<7q1024s", 1000, start, 0, start + seconds, 0, ranks, 7, b"lib_ver=3.5.0\n")
+    job = struct.pack(
+        "<7q1024s", 1000, start, 0, start + seconds, 0, ranks, 7, f"lib_ver={release}\n".encode()
+    )
     body = job + f"./app\n{file_system}\t/\0".encode()
     regions, versions = [[] for _ in range(64)], [0] * 64
     for module, name, rank, raw in records:
@@ -92,8 +94,8 @@ def findings_in_run(*command, kind=None):
     return findings("live.darshan", kind)
 
 
-def example(kind, *flags, mpi=None):
-    """The command that runs an example, on as many ranks as its line `Run:` says."""
+def example(kind, *flags, mpi=None, ranks=None):
+    """The command that runs an example, by default on as many ranks as its line `Run:` says."""
     source = EXAMPLES / f"{kind}.c"
-    ranks = re.search(r"Run: .*-n (\d+)", source.read_text())
-    return [*(mpi.launch(ranks[1]) if ranks else []), build(source, *flags, mpi=mpi)]
+    stated = re.search(r"Run: .*-n (\d+)", source.read_text())
+    return [*(mpi.launch(ranks or stated[1]) if stated else []), build(source, *flags, mpi=mpi)]

@@ -30,6 +30,12 @@ def test_tiny_requests_cost_nearly_all_their_time(way):
     assert stakes(posix(way, 10**7, 8, 40)) == about(small_requests=40)
 
 
+@pytest.mark.parametrize(("count", "advice"), [(10**7, "std::endl"), (10**4, "O_SYNC")])
+def test_the_change_for_tiny_writes_depends_on_their_pace(count, advice):
+    [finding] = findings_of(posix("WRITE", count, 8, 40))
+    assert advice in finding["change"]
+
+
 @pytest.mark.parametrize("file_system", ["ext4", "lustre", "gpfs"])
 @pytest.mark.parametrize("size", [MIB - 4096, MIB])
 def test_a_mebibyte_is_not_small(file_system, size):
@@ -118,6 +124,35 @@ def test_installing_modules_is_not_importing_them():
     assert "metadata-storm" not in stakes(*modules("WRITE"), ranks=64, **LUSTRE)
 
 
+def test_a_few_thousand_quick_imports_are_no_finding():
+    name = "/usr/lib/python3/dist-packages/numpy/core.py"
+    quick, slow = (
+        posix("READ", 1, 9000, 0, name=name, STATS=2000, F_META_TIME=n) for n in (0.03, 0.3)
+    )
+    assert stakes(quick, seconds=1) == {}
+    assert stakes(slow, seconds=1) == about(metadata_storm=0.3)
+
+
+def test_a_pattern_keeps_the_folders_that_its_files_share():
+    names = [f"/home/u42/run7/part{n}/out" for n in (10, 11, 12)]
+    [finding] = findings_of(*(posix("WRITE", 10**6, 8, 5, name=name) for name in names))
+    assert finding["evidence"]["file"] == "/home/u42/run7/part*/out"
+
+
+def test_filling_in_the_lengths_of_large_records_is_neither_random_nor_unaligned():
+    """These are the counters of gfortran's unformatted writes."""
+    size = 1500 * (128 * KIB + 8)
+    marks = {"WRITES": 4501, "SIZE_WRITE_0_100": 3001, "FILE_NOT_ALIGNED": 4497}
+    marks |= {"CONSEC_WRITES": 1500, "BYTES_WRITTEN": size + 6000, "MAX_BYTE_WRITTEN": size - 1}
+    assert stakes(posix("WRITE", 1500, 128 * KIB, 90, SEQ_WRITES=3000, **marks)) == {}
+    shuffled = posix("WRITE", 1500, 128 * KIB, 90, SEQ_WRITES=2250, **marks | {"WRITES": 3000})
+    assert "random-access" in stakes(shuffled)
+
+
+def test_an_extra_block_costs_little_in_a_local_cache():
+    assert stakes(posix("WRITE", 5000, 12 * KIB, 60, FILE_NOT_ALIGNED=5000)) == about(unaligned=4.5)
+
+
 def test_reads_that_jump_about_cost_what_a_disk_would_not_take_in_order():
     jumps = {"SEQ_READS": 2500, "CONSEC_READS": 0, "MAX_BYTE_READ": 100 * GIB}
     assert stakes(posix("READ", 5000, 40 * KIB, 50, **jumps)) == about(random_access=49)
@@ -174,6 +209,7 @@ def test_a_sync_after_each_small_write():
 def test_a_sync_after_each_checkpoint_or_one_that_is_free_is_no_finding():
     assert stakes(posix("WRITE", 100, 64 * MIB, 50, FSYNCS=100)) == {}
     assert "frequent-sync" not in stakes(posix("WRITE", 10**7, 256, 10, FSYNCS=10**7))
+    assert stakes(posix("WRITE", 5000, 64 * KIB, 50, FSYNCS=5000), file_system="tmpfs") == {}
 
 
 def stream(writes, size, seconds, **counters):
@@ -199,6 +235,7 @@ def test_darshan_times_the_formatting_inside_tiny_stream_calls():
     assert stakes(stream(10**8, 20, 30)) == about(formatting=30)
     assert stakes(stream(10**7, 20, 80)) == about(formatting=10)
     assert stakes(stream(10**6, 8 * KIB, 30)) == {}
+    assert "setvbuf" in findings_of(stream(10**7, 20, 80))[0]["change"]
 
 
 def test_the_public_logs_have_these_findings_and_no_others():
@@ -212,7 +249,6 @@ def test_the_public_logs_have_these_findings_and_no_others():
     }
     assert found == {
         ("dlio", "repeated-reads"),
-        ("hdf5_diagonal_write_1_byte_dxt", "metadata-storm"),
         ("hdf5_file_opens_only", "metadata-storm"),
         ("partial_data_dxt", "small-requests"),
     }

@@ -1,6 +1,7 @@
 """The findings on how files are used, for real programs and for their fixes."""
 
 import bz2
+import json
 import os
 import re
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from finding_support import example, findings_in_run
-from support import OPEN_MPI, Dump, require, tool
+from support import OPEN_MPI, Dump, require, run, tool, weir
 
 pytestmark = pytest.mark.plain_build_only
 
@@ -50,8 +51,8 @@ def test_syncs_are_found_where_they_cost_time():
     found = findings_in_run(*command, kind="frequent-sync")
     job = Dump(Path.cwd() / "live.darshan")
     seconds = job.file("POSIX", "journal.dat")["F_WRITE_TIME"]
-    # On tmpfs they are free.
-    if seconds > max(0.01, float(job.header["run time"]) / 20):
+    on_disk = run("stat", "-fc%T", ".").stdout.strip() not in ("tmpfs", "ramfs")
+    if on_disk and seconds > max(0.01, float(job.header["run time"]) / 20):
         assert "500 syncs" in found[0]["text"]
     assert findings_in_run(*command, "fixed", kind="frequent-sync") == []
 
@@ -105,6 +106,11 @@ def test_python_formats_into_a_buffer_of_its_own():
     script = "with open('out.csv', 'w') as f: f.writelines(f'{n / 7}\\n' for n in range(400000))"
     [finding] = findings_in_run(sys.executable, "-c", script, kind="formatting")
     assert finding["evidence"]["file"].endswith("/out.csv")
+    summary = json.loads(weir("summary", "--json", "live.darshan").stdout)
+    leads = (
+        summary["findings"][0] == finding and finding["share"] > summary["io"]["slowest"]["share"]
+    )
+    assert summary["verdict"].startswith("Formatting output took about") == leads
 
 
 UNPACK = "import bz2, shutil; shutil.copyfileobj(bz2.open('in.bz2'), open('out.txt', 'wb'))"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from finding_support import example, findings, findings_in_run
+from finding_support import accesses, example, findings, findings_in_run, record, write_log
 from support import MPICH, weir
-from trailer_builder import DOUBLE, KEYS, TEXT, VARINT, varint, with_trailer
+from trailer_builder import ANNOUNCING, DOUBLE, KEYS, TEXT, VARINT, varint, with_trailer
 
 WALL = 9.0
 LOG = "built.darshan"
@@ -39,7 +39,8 @@ def site(function, calls, size, seconds):
     return [counters | {"F_TIME": float(each)} for each in seconds]
 
 
-def job(*sites, types=()):
+def job(*sites, types=(), darshan=None, writing=0.0):
+    """Rank 0 spends `writing` seconds on the files of the Darshan log."""
     ranks = range(len(sites[0]))
     process = {"ROLE": "rank", "ENDING": "exit", "F_START_TIMESTAMP": 0.0, "F_IO_TIME": 0.0}
     process |= {"F_END_TIMESTAMP": WALL}
@@ -48,12 +49,13 @@ def job(*sites, types=()):
         (1, rank, process | {"NUMBER": rank, "F_MPI_TIME": time, "F_MPI_THREAD_TIME": time})
         for rank, time in enumerate(times)
     ]
+    processes[0][2]["F_IO_TIME"] = writing
     rows = [(10 + number, rank, each[rank]) for number, each in enumerate(sites) for rank in ranks]
     tables = [table("PROCESS", processes), table("SITE", rows)]
     tables += (
         [table("TYPE", [(5, rank, each) for each in types for rank in ranks])] if types else []
     )
-    Path(LOG).write_bytes(with_trailer(tables, ranks=len(ranks)))
+    Path(LOG).write_bytes(with_trailer(tables, ranks=len(ranks), darshan=darshan))
     return findings(LOG)
 
 
@@ -99,6 +101,14 @@ def test_small_messages_under_a_hundredth_of_the_run_are_no_finding():
     assert job(site("MPI_Send", 10**6, 8, [0.08, 0.08])) == []
 
 
+@pytest.mark.parametrize(("size", "seconds"), [(8, 2), (2**20, 3)])
+def test_a_straggler_that_gathers_what_it_writes_would_save_that_too(size, seconds):
+    writes = record("POSIX", "/run/out", 0, **accesses("WRITE", 4096, 2**20, 4))
+    log = write_log(LOG, writes, ranks=2, seconds=int(WALL), release=ANNOUNCING)
+    found = job(site("MPI_Gather", 2048, size, [1, 5]), darshan=log.read_bytes(), writing=4.0)
+    assert ("straggler", seconds) in stakes(found)
+
+
 def test_findings_are_ranked_by_seconds():
     found = job(site("MPI_Send", 10**6, 8, [1, 1]), site("MPI_Barrier", 1, 0, [0, 6]))
     assert stakes(found) == [("mpi-wait", 3), ("small-messages", 1)]
@@ -122,7 +132,8 @@ def test_the_summary_says_when_neither_io_nor_mpi_is_the_problem():
 @pytest.mark.plain_build_only
 @pytest.mark.parametrize("kind", ["small-messages", "fragmented-datatype"])
 def test_an_example_has_its_finding_until_it_is_fixed(kind):
-    command = example(kind, "-g", mpi=MPICH)
+    """One rank is its own neighbour. Two that share a core take a time slice for each message."""
+    command = example(kind, "-g", mpi=MPICH, ranks=1)
     [finding] = findings_in_run(*command, kind=kind)
     assert f"{kind}.c:" in finding["evidence"]["site"]
     assert findings_in_run(*command, "fixed", kind=kind) == []

@@ -1,5 +1,6 @@
 /* Each rank owns some columns of an array, and all write it with one collective call. The flag
- * makes Open MPI write every row of every rank on its own. Fixed, another component merges them.
+ * makes Open MPI write every row of every rank on its own. Fixed, it asks for the component
+ * vulcan, which merges them. Dropping the flag is not enough: two ranks get "individual" anyway.
  *
  * Run: mpiexec --mca fcoll individual -n 2
  */

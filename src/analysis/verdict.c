@@ -138,7 +138,7 @@ static bool is_all_computing(const struct weir_study *study)
            !study->has_gaps && !summary->is_unfinished && !weir_study_prints_much(study);
 }
 
-void weir_study_verdict(struct weir_study *study)
+static void judge_calls(struct weir_study *study)
 {
     struct weir_summary *summary = &study->summary;
     const char *io = io_verdict(study);
@@ -158,4 +158,16 @@ void weir_study_verdict(struct weir_study *study)
         function ? ", mostly in " : "", function ? function : "");
     bool leads = share > summary->io.slowest_share;
     summary->verdict = weir_study_text(study, "%s %s", leads ? mpi : io, leads ? io : mpi);
+}
+
+void weir_study_verdict(struct weir_study *study)
+{
+    struct weir_summary *summary = &study->summary;
+    judge_calls(study);
+    /* Its time lies between the calls, so it would otherwise pass for computing. */
+    const struct weir_finding *chief = summary->findings;
+    if (summary->finding_count && strcmp(chief->kind, "formatting") == 0 &&
+        chief->share > summary->io.slowest_share)
+        summary->verdict = weir_study_text(study, "Formatting output took about %s of the run. %s",
+                                           weir_format_share(chief->share).text, summary->verdict);
 }

@@ -61,6 +61,9 @@ struct weir_costs weir_costs_of(const struct weir_series *series, enum weir_leve
  */
 bool weir_series_is_reshaped(const struct weir_series *series, enum weir_direction way);
 
+/* Whether it is written in order, but for lengths filled in afterwards, as in Fortran's records. */
+bool weir_series_is_patched(const struct weir_series *series);
+
 /* Whether accesses jump about in files that are much longer than they are. */
 bool weir_series_is_random(const struct weir_series *series, enum weir_level level,
                            enum weir_direction way);

@@ -62,6 +62,19 @@ static bool follows_seeks(const struct weir_sums *sums, enum weir_direction way)
     return seeks >= 0.9 * (way == nearer ? (double)sums->calls[way] : reads + writes);
 }
 
+/* Each large write is followed by a step back with a tiny one, and nothing else is written twice.
+ */
+bool weir_series_is_patched(const struct weir_series *series)
+{
+    const struct weir_sums *sums = &series->at[WEIR_AT_POSIX];
+    const int64_t *sizes = sums->sizes[WEIR_WRITE];
+    double back = (double)sums->calls[WEIR_WRITE] - (double)sums->sequential[WEIR_WRITE];
+    double large = weir_sums_bulk_calls(sums, WEIR_WRITE);
+    return back >= 0.9 * large && back <= (double)sizes[0] + (double)sums->opens &&
+           weir_mean(sums->bytes[WEIR_WRITE], sums->calls[WEIR_WRITE]) > 10 * WEIR_KIB &&
+           (double)sums->bytes[WEIR_WRITE] <= 1.1 * (double)sums->extent[WEIR_WRITE];
+}
+
 /* Half of all random jumps go back. So does the first access after each open. */
 bool weir_series_is_random(const struct weir_series *series, enum weir_level level,
                            enum weir_direction way)
@@ -75,6 +88,8 @@ bool weir_series_is_random(const struct weir_series *series, enum weir_level lev
     if (level == WEIR_AT_STDIO)
         return follows_seeks(sums, way) &&
                weir_mean(sums->seeks, sums->opens > 0 ? sums->opens : 1) >= LEAST_SEEKS;
+    if (way == WEIR_WRITE && weir_series_is_patched(series))
+        return false;
     return calls - (double)sums->sequential[way] - (double)sums->opens >= calls / 5;
 }
 

@@ -10,7 +10,7 @@
 #define EXCHANGE_SECONDS_PER_PIECE 0.5e-6
 #define EXCHANGE_BYTES_PER_SECOND 0x1p30
 
-enum { LEAST_SPLIT = 8, LEAST_CALLS = 256, FIRST_BULK_BIN = 3 };
+enum { LEAST_SPLIT = 8, LEAST_CALLS = 256 };
 
 /* A 2.x log has only the classes of the sizes, whose upper edges give a bound. */
 static double asked_bytes(const struct weir_sums *mpiio, enum weir_direction way)
@@ -28,9 +28,7 @@ static double asked_bytes(const struct weir_sums *mpiio, enum weir_direction way
 /* Beside its collective calls, a library makes small independent ones for its metadata. */
 static bool is_collective(const struct weir_sums *mpiio, enum weir_direction way)
 {
-    double bulk = 0;
-    for (int bin = FIRST_BULK_BIN; bin < WEIR_SIZE_BINS; bin++)
-        bulk += (double)mpiio->sizes[way][bin];
+    double bulk = weir_sums_bulk_calls(mpiio, way);
     return (double)mpiio->collective[way] * 2 >= (bulk > 0 ? bulk : (double)mpiio->calls[way]);
 }
 

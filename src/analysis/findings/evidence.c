@@ -28,7 +28,7 @@ const char *weir_series_name(struct weir_inquiry *inquiry, const struct weir_ser
         return weir_inquiry_text(inquiry, "%.*s*", length, name);
     }
     char *pattern = (char *)weir_inquiry_text(inquiry, "%s", name);
-    size_t kept = slash && !series->has_many_folders ? (size_t)(slash - name) : 0;
+    size_t kept = strnlen(name, series->shared_length);
     if (*pattern)
         weir_pattern_write(name + kept, pattern + kept);
     return pattern;

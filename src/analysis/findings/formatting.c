@@ -79,7 +79,11 @@ static bool word_calls(struct weir_inquiry *inquiry, const struct weir_claim *cl
         inquiry, "%s was put together from %s buffered writes of %s each, on average.",
         claim->where, weir_format_count(claim->count).text,
         weir_format_bytes(weir_mean(claim->bytes, claim->count)).text);
-    finding->change = "Write whole arrays in binary, with one fwrite for each.";
+    finding->change = weir_inquiry_text(
+        inquiry, "Write whole arrays in binary, with one fwrite for each.%s",
+        inquiry->study->has_process_times ? ""
+                                          : " Darshan cannot tell whether the stream has a full "
+                                            "buffer: if not, give it one with setvbuf.");
     return true;
 }
 

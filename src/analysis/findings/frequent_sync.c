@@ -9,7 +9,7 @@ enum { LEAST_SYNCS = 16, LEAST_FLUSHES = 1000, LOCAL_BUFFER = 4096 };
 /* Syncing after this much costs little more than writing it out must. */
 enum { AMPLE = 16 * WEIR_MIB };
 
-/* One that takes less has reached no device, as on tmpfs, and the time is that of the writes. */
+/* One that takes less has reached no device, and the time is that of the writes. */
 #define QUICKEST_SYNC 1e-5
 
 static struct weir_claim assess_syncs(const struct weir_inquiry *inquiry,
@@ -27,7 +27,7 @@ static struct weir_claim assess_syncs(const struct weir_inquiry *inquiry,
         return (struct weir_claim){0};
     if (sums->syncs == 1 && ranks <= 1 && bytes < WEIR_MIB)
         saved = 1; /* it may be one of many files with unlike names */
-    if (sums->seconds[WEIR_WRITE] < QUICKEST_SYNC * (double)sums->syncs)
+    if (series->is_in_memory || sums->seconds[WEIR_WRITE] < QUICKEST_SYNC * (double)sums->syncs)
         return (struct weir_claim){0};
     return (struct weir_claim){.seconds = saved * weir_costs_of(series, view.level, view.way).sync,
                                .count = sums->syncs,

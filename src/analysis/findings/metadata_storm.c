@@ -11,6 +11,10 @@ enum { LEAST_CALLS = 1000, NEEDED = 8 };
 enum { LEAST_SYSTEM_CALLS = 20000 };
 #define LEAST_SYSTEM_SHARE 0.25
 
+/* Any script that imports NumPy makes a few thousand calls, in milliseconds on a local disk. */
+enum { MANY_IMPORT_CALLS = 10000 };
+#define SLOW_IMPORTS 0.1 /* seconds */
+
 enum variant { OWN, IMPORTS, SYSTEM, VARIANTS };
 
 /* The claim's `base` is the calls that failed, and its `bytes` those that changed a name. */
@@ -70,6 +74,9 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
     if (view.variant == SYSTEM &&
         (claim->count < LEAST_SYSTEM_CALLS ||
          claim->seconds < LEAST_SYSTEM_SHARE * inquiry->study->summary.wall_seconds))
+        return false;
+    if (view.variant == IMPORTS && claim->count < MANY_IMPORT_CALLS &&
+        claim->seconds < SLOW_IMPORTS)
         return false;
     finding->text = weir_inquiry_text(
         inquiry, "%s %s opens, stats and other calls on names in %s%s.",

@@ -64,17 +64,24 @@ const struct weir_series *weir_series_of(const struct weir_inquiry *inquiry, uin
     return number == WEIR_ABSENT ? NULL : &catalog->each.items[number];
 }
 
-static bool are_neighbours(const char *name, const char *other)
+/* Up to the last slash in what both names begin with, within the first `most` bytes. */
+static size_t shared_length(const char *name, const char *other, size_t most)
 {
-    const char *slash = strrchr(name, '/');
-    return !slash || strncmp(name, other, (size_t)(slash - name) + 1) == 0;
+    size_t length = 0;
+    for (size_t at = 0; at < most && name[at] && name[at] == other[at]; at++)
+        length = name[at] == '/' ? at + 1 : length;
+    return length;
 }
 
-static bool is_remote(const struct weir_log *log, uint64_t id)
+static bool is_in_memory(const char *type)
+{
+    return type && (strcmp(type, "tmpfs") == 0 || strcmp(type, "ramfs") == 0);
+}
+
+static bool is_remote(const char *type)
 {
     static const char *const types[] = {"lustre", "gpfs", "nfs",  "beegfs", "pvfs", "panfs", "ceph",
                                         "cifs",   "smb",  "weka", "dvs",    "fuse", "dwfs"};
-    const char *type = weir_log_mount_type(log, weir_log_find_mount(log, id));
     for (size_t i = 0; type && i < sizeof types / sizeof *types; i++)
         if (strncmp(type, types[i], strlen(types[i])) == 0)
             return true;
@@ -162,16 +169,21 @@ static bool take_record(enum weir_level level, uint64_t id, int64_t rank, struct
     struct weir_series *series = weir_index_item(&catalog->numbers, &catalog->each, key, &is_new);
     if (!series || (is_new && !weir_vector_add(&reading->busiest, WEIR_LEVELS_OF_SERIES)))
         return weir_fail_memory(error);
-    if (is_new)
+    if (is_new) {
+        const char *type = weir_log_mount_type(study->log, weir_log_find_mount(study->log, id));
         *series = (struct weir_series){.example = id,
                                        .grouping = grouping,
-                                       .is_remote = is_remote(study->log, id),
+                                       .shared_length = SIZE_MAX,
+                                       .is_remote = is_remote(type),
+                                       .is_in_memory = is_in_memory(type),
                                        .rank = rank};
+    }
     if (!count_file(reading, series, level, id, record))
         return weir_fail_memory(error);
     series->has_many_names |= id != series->example;
-    if (id != series->example && !series->has_many_folders)
-        series->has_many_folders = !are_neighbours(name, name_of(study->log, series->example));
+    if (id != series->example)
+        series->shared_length =
+            shared_length(name, name_of(study->log, series->example), series->shared_length);
     series->marks |= marks;
     if (rank != series->rank || rank < 0 || !study->summary.is_mpi)
         series->rank = WEIR_UNKNOWN;

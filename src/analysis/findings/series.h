@@ -44,12 +44,24 @@ struct weir_sums {
     bool lacks_bytes;           /* as MPI-IO does in a 2.x log */
 };
 
+/* The calls of over 10 KiB. */
+static inline double weir_sums_bulk_calls(const struct weir_sums *sums, enum weir_direction way)
+{
+    enum { FIRST_BULK_BIN = 3 };
+    double calls = 0;
+    for (int bin = FIRST_BULK_BIN; bin < WEIR_SIZE_BINS; bin++)
+        calls += (double)sums->sizes[way][bin];
+    return calls;
+}
+
 /* When there are too many patterns, further files are grouped by folder, and then all together. */
 struct weir_series {
     uint64_t example; /* the id of its first file */
     enum weir_grouping { WEIR_BY_PATTERN, WEIR_BY_FOLDER, WEIR_BY_NOTHING } grouping;
-    bool has_many_names, has_many_folders;
-    bool is_remote; /* on a parallel or network file system */
+    bool has_many_names;
+    size_t shared_length; /* of the folders that all its names begin with */
+    bool is_remote;       /* on a parallel or network file system */
+    bool is_in_memory;
     unsigned marks; /* of any of its files */
     int64_t rank;   /* the only one that used it, or else WEIR_UNKNOWN */
     struct weir_largest_file {

@@ -10,6 +10,9 @@ enum { LEAST_CALLS = 1000, LEAST_PER_OPEN = 8, LOCAL_LIMIT = 8000 };
 /* A stream's call that stays in its buffer takes far less. */
 #define UNBUFFERED_CALL 2e-7
 
+/* A small write into the cache takes far less. */
+#define DEVICE_CALL 5e-5
+
 /* What requests of a few KiB on a local disk must cost, since they are half way to large ones. */
 #define LEAST_SHARE_OF_PAGES 0.1
 
@@ -58,7 +61,31 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
                                .base = sums->calls[way]};
 }
 
-static const char *change_for(const struct weir_claim *claim, enum weir_direction way)
+static const char *posix_change(const struct weir_inquiry *inquiry,
+                                const struct weir_series *series, enum weir_direction way)
+{
+    const struct weir_sums *sums = &series->at[WEIR_AT_POSIX];
+    bool is_python = weir_inquiry_is_python(inquiry);
+    if (way == WEIR_READ)
+        return is_python
+                   ? "Read 1 MiB at a time, or through a buffer: open(..., buffering=1 << 20)."
+                   : "Read 1 MiB at a time: a whole array in each call, or through fread.";
+    if (!series->is_remote && !sums->syncs &&
+        weir_mean(sums->bytes[way], sums->calls[way]) < LOCAL_LIMIT &&
+        sums->seconds[way] >= DEVICE_CALL * (double)sums->calls[way])
+        return "Write 1 MiB at a time. Each write took long enough to reach the device: if the "
+               "file "
+               "is opened with O_SYNC, O_DSYNC or O_DIRECT, drop that and call fsync at "
+               "checkpoints.";
+    return is_python
+               ? "Write 1 MiB at a time, or through a buffer that is seldom flushed: open(..., "
+                 "buffering=1 << 20)."
+               : "Write 1 MiB at a time, or through a buffer that is seldom flushed: fwrite in C, "
+                 "'\\n' and not std::endl in C++, whole arrays and no FLUSH in Fortran.";
+}
+
+static const char *change_for(const struct weir_inquiry *inquiry, const struct weir_claim *claim,
+                              enum weir_direction way)
 {
     const struct weir_sums *posix = &claim->series->at[WEIR_AT_POSIX];
     bool reads = way == WEIR_READ;
@@ -82,10 +109,7 @@ static const char *change_for(const struct weir_claim *claim, enum weir_directio
     case WEIR_LAYER_STDIO:
         return "Give the stream a full buffer: setvbuf(file, buffer, _IOFBF, 1 << 20).";
     default:
-        return reads ? "Read 1 MiB at a time, or through a buffer: fread, or in Python "
-                       "open(..., buffering=1 << 20)."
-                     : "Write 1 MiB at a time, or through a buffer: fwrite, or in Python "
-                       "open(..., buffering=1 << 20).";
+        return posix_change(inquiry, claim->series, way);
     }
 }
 
@@ -106,7 +130,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
                                           weir_format_count(claim->count).text,
                                           weir_format_count(claim->base).text, calls, claim->where,
                                           claim->series->is_remote ? "100 KiB" : "10 KiB");
-    finding->change = change_for(claim, view.way);
+    finding->change = change_for(inquiry, claim, view.way);
     return true;
 }
 

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define GATHER_BYTES_PER_SECOND 0x1p30 /* slower than this, the rank was waiting */
 #define LEAST_BYTES 0x1p20
 #define LEAST_DELAY 1.0 /* seconds; a shorter one with equal work may be the scheduler's doing */
 
@@ -200,6 +201,19 @@ static bool report_delay(struct weir_inquiry *inquiry, const struct verdict *ver
     return true;
 }
 
+/* A rank that does the others' I/O first gathers their bytes, or scatters them after. */
+static double gathering_seconds(const struct weir_study *study, int64_t rank, double surplus)
+{
+    const struct weir_rank *found =
+        &study->ranks.each.items[weir_index_find(&study->ranks.numbers, (uint64_t)rank)];
+    double bytes = (double)found->exchange.bytes;
+    if (bytes < surplus / 2)
+        return 0;
+    /* MPI counts the rank's own part too, and at both ends. */
+    double gathered = fmin(bytes, 3 * surplus);
+    return fmin(found->exchange.seconds * gathered / bytes, surplus / GATHER_BYTES_PER_SECOND);
+}
+
 /* The series add up to one finding, which names the costliest. */
 static bool judge(struct weir_inquiry *inquiry, const struct weir_burden *burden, double most,
                   bool has_many_nodes, struct weir_error *error)
@@ -220,6 +234,8 @@ static bool judge(struct weir_inquiry *inquiry, const struct weir_burden *burden
     struct weir_finding finding = weir_finding_of(fmin(is_loaded ? load : delay, most));
     if (!worst->series || !weir_inquiry_matters(inquiry, finding.seconds))
         return true;
+    if (is_loaded && !worst->is_aggregator)
+        finding.seconds += gathering_seconds(inquiry->study, burden->rank, surplus);
     finding.rank = burden->rank;
     finding.file =
         worst->part->costliest_seconds > 0.9 * worst->part->seconds

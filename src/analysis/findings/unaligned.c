@@ -5,7 +5,7 @@
 enum { LEAST_WRITES = 100 };
 
 /* In a local cache the extra block is only looked up, and need not be locked or fetched. */
-#define LOCAL_PART 0.5
+#define LOCAL_PART 0.3
 
 static struct weir_claim assess(const struct weir_inquiry *inquiry,
                                 const struct weir_series *series, struct weir_view view)
@@ -19,7 +19,8 @@ static struct weir_claim assess(const struct weir_inquiry *inquiry,
     double size = weir_mean(sums->bytes[WEIR_WRITE], writes), block = (double)sums->alignment;
     /* A stream of odd sizes is unaligned by nature, and the cache joins it up again. */
     bool is_shifted = sums->whole_blocks > all / 2;
-    bool is_scattered = sums->consecutive[WEIR_WRITE] < writes / 2;
+    bool is_scattered =
+        sums->consecutive[WEIR_WRITE] < writes / 2 && !weir_series_is_patched(series);
     /* A library that reads and rewrites the gaps between pieces chooses its own offsets. */
     bool is_sieved = weir_series_is_reshaped(series, WEIR_WRITE) ||
                      (series->marks & (WEIR_MARK_LIBRARY | WEIR_MARK_NETCDF) &&
