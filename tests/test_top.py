@@ -158,6 +158,17 @@ def test_a_blocked_file_call_names_its_file_and_counts_as_io():
 
 
 @pytest.mark.plain_build_only
+def test_probes_name_their_peers():
+    with job(*hung_command(MPICH, "probes", 2)):
+        job_noting(".* 0 is in MPI_Probe from rank 1, tag 3; .* MPI_Probe from rank 0, tag 3.")
+
+
+def test_a_rank_that_has_ended_stays_listed():
+    with job(*hung_command(MPICH, "outlives", 2)):
+        until(lambda: weir(*TOP).stdout, re.compile(r"rank 0 .*  ended\n  rank 1 .*-\n").search)
+
+
+@pytest.mark.plain_build_only
 def test_two_worlds_are_told_apart():
     line = shlex.join(map(str, hung_command(MPICH, "receives", 2)))
     with job("sh", "-c", f"{line} & {line} & wait"):

@@ -73,12 +73,26 @@ static void finalize(void)
         receives();
 }
 
+static void probes(void)
+{
+    MPI_Probe(1 - rank, 3, WORLD, MPI_STATUS_IGNORE);
+}
+
+static void outlives(void)
+{
+    MPI_Finalize();
+    if (rank == 1)
+        pause();
+    exit(0);
+}
+
 int main(int argc, char **argv)
 {
     CHECK(argc == 2);
     start_mpi(argv[1]);
-    int status = RUN_CASE(argv[1], CASE(receives), CASE(tags), CASE(waits), CASE(collectives),
-                          CASE(idle), CASE(file), CASE(collective_write), CASE(finalize));
+    int status =
+        RUN_CASE(argv[1], CASE(receives), CASE(tags), CASE(waits), CASE(collectives), CASE(idle),
+                 CASE(file), CASE(collective_write), CASE(finalize), CASE(probes), CASE(outlives));
     MPI_Finalize();
     return status;
 }
