@@ -24,7 +24,9 @@ SHOWN_NAME = r"é\x1b[2J\n%n"
 
 
 def job(*command, log=LOG):
-    return started(WEIR, "run", "-q", "--spool", ".", "-o", log, "--", *command)
+    # Open MPI would otherwise take a second to end its ranks.
+    environment = {**os.environ, "OMPI_MCA_odls_base_sigkill_timeout": "0"}
+    return started(WEIR, "run", "-q", "--spool", ".", "-o", log, "--", *command, env=environment)
 
 
 def hung_command(mpi, case, ranks):
@@ -32,7 +34,8 @@ def hung_command(mpi, case, ranks):
 
 
 def script(text):
-    return job(sys.executable, "-c", "import os, sys\n" + text)
+    # Without site packages, which files it reads does not depend on what is installed.
+    return job(sys.executable, "-I", "-S", "-c", "import os, sys\n" + text)
 
 
 def until(look, is_ready):
@@ -47,16 +50,19 @@ def snapshot():
     return json.loads(weir(*TOP, "--json").stdout)
 
 
-def job_when(is_ready):
-    return until(lambda: snapshot()["jobs"], lambda jobs: jobs and is_ready(jobs[0]))[0]
+def job_when(is_ready, place=0):
+    def has_it(jobs):
+        return len(jobs) > place and is_ready(jobs[place])
+
+    return until(lambda: snapshot()["jobs"], has_it)[place]
 
 
-def job_noting(*patterns):
+def job_noting(*patterns, place=0):
     def is_ready(seen):
         texts = [note["text"] for note in seen["notes"]]
         return len(texts) == len(patterns) and all(map(re.fullmatch, patterns, texts))
 
-    return job_when(is_ready)
+    return job_when(is_ready, place)
 
 
 def calls(seen):
@@ -121,22 +127,34 @@ HANGS = {
         2,
         mutual("0-1", "rank 0 is in MPI_Recv from rank 1, tag 7; rank 1 is in MPI_Finalize."),
     ),
+    "probes": (
+        2,
+        mutual(
+            "0-1",
+            "rank 0 is in MPI_Probe from rank 1, tag 3; rank 1 is in MPI_Probe from rank 0, tag 3.",
+        ),
+    ),
     "idle": (3, r"Ranks 0-1 wait for rank 2, which is in no MPI or file call\."),
 }
 
 
-@pytest.mark.parametrize("case", HANGS)
-def test_who_waits_for_whom(mpi, case):
-    ranks, note = HANGS[case]
-    with job(*hung_command(mpi, case, ranks)):
-        job_noting(note)
+def test_who_waits_for_whom_in_jobs_side_by_side(mpi):
+    with contextlib.ExitStack() as jobs:
+        for place, (case, (ranks, _)) in enumerate(HANGS.items()):
+            jobs.enter_context(job(*hung_command(mpi, case, ranks), log=f"{case}.darshan"))
+            # Launchers of Open MPI that start together race for their shared folder.
+            assert job_when(calls, place)["command"].endswith(case)
+        for place, (_, note) in enumerate(HANGS.values()):
+            job_noting(note, place=place)
         assert "\x1b" not in weir(*TOP).stdout
 
 
 def test_ranks_behind_a_file_call_go_on_unharmed(mpi):
     os.mkfifo("gate")
     with job(*hung_command(mpi, "file", 2)) as process:
-        seen = job_noting(r"Rank 1 waits for rank 0, which is in open\.")
+        job_noting(r"Rank 1 waits for rank 0, which is in open\.")
+        # A snapshot reads counts before calls, so only the next one is sure to have them all.
+        (seen,) = snapshot()["jobs"]
         Path("gate").write_text("")
         assert process.wait(PATIENCE) == 0
     assert [call["function"] for call in calls(seen)] == ["open", "MPI_Allreduce"]
@@ -155,12 +173,6 @@ def test_a_blocked_file_call_names_its_file_and_counts_as_io():
 
     with job(*hung_command(MPICH, "collective_write", 2)):
         job_when(lambda seen: is_ready(seen) and calls(seen)[1:] == [None])
-
-
-@pytest.mark.plain_build_only
-def test_probes_name_their_peers():
-    with job(*hung_command(MPICH, "probes", 2)):
-        job_noting(".* 0 is in MPI_Probe from rank 1, tag 3; .* MPI_Probe from rank 0, tag 3.")
 
 
 def test_a_rank_that_has_ended_stays_listed():
@@ -206,10 +218,10 @@ def test_ended_commands_are_counted_once():
 
 
 def test_names_stay_text():
-    with script(f"os.write(os.open({ODD_NAME!r}, os.O_CREAT | os.O_WRONLY), b'x'); input('\x07')"):
+    with script(f"open({ODD_NAME!r}, 'wb', 0).write(bytes(2**20)); input('\x07')"):
         job_when(lambda seen: ODD_NAME in written(seen))
         text = weir(*TOP).stdout
-    assert SHOWN_NAME in text
+    assert re.search(rf"1.00 MiB .*/{re.escape(SHOWN_NAME)}\n", text)
     assert text.replace("\n", "").isprintable()
 
 
@@ -221,22 +233,26 @@ def test_folders_that_show_no_job_are_named():
         os.killpg(process.pid, signal.SIGKILL)
     Path("weir-job-junk").mkdir()
     Path("weir-job-junk/ledger").write_bytes(b"x" * 100_000)
-    notes = until(snapshot, lambda seen: not seen["jobs"])["notes"]
-    texts = {note["kind"]: note["text"] for note in notes}
+    # The first without the job may have seen it end, and say so.
+    until(snapshot, lambda seen: not seen["jobs"])
+    texts = {note["kind"]: note["text"] for note in snapshot()["notes"]}
     assert texts.keys() == {"dead", "unreadable"}
     assert texts["dead"].startswith(folder)
     assert "weir-job-junk: damaged" in texts["unreadable"]
 
 
-def test_damaged_spools_do_no_harm():
+def test_damaged_spools_do_no_harm(monkeypatch):
     with job(*hung_command(MPICH, "waits", 2)):
         seen = job_noting("Ranks 0-1 wait for each other.*")
         folder = Path(seen["folder"])
         # The process had another before it became the rank.
         spools = folder.glob(f"{seen['processes'][0]['pid']}-*")
         spool = max((path.read_bytes() for path in spools), key=lambda data: b"MPI_Waitall" in data)
-    with job("sh", "-c", "read line", log="other.darshan"), contextlib.ExitStack() as held:
-        folder = Path(job_when(lambda seen: seen["command"].startswith("sh"))["folder"])
+    # A job that was slow to end has been killed, and has left its folder.
+    Path("apart").mkdir()
+    monkeypatch.chdir("apart")
+    with job("sh", "-c", "read line"), contextlib.ExitStack() as held:
+        folder = Path(job_when(lambda seen: seen["processes"])["folder"])
         chance = random.Random(1)
         places = [at for at in range(0, len(spool), 4) if any(spool[at : at + 4])]
         for number in range(1, 41):
@@ -308,7 +324,7 @@ os.read(0, 1)""") as process:
             tmux("resize-window", "-x", 1, "-y", 1)
             tmux("resize-window", "-x", 100, "-y", 30)
             process.stdin.close()
-            screen_with(tmux, "No job is running", "Ended after")
+            screen_with(tmux, "No job is running", "Ended after at least")
             assert process.wait(PATIENCE) == 0
         tmux("send-keys", "q")
         screen_with(tmux, "status 0")

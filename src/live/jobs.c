@@ -107,15 +107,20 @@ static void note_ending(struct weir_live_notes *endings, const struct weir_live_
         free(endings->items->text);
         memmove(endings->items, endings->items + 1, --endings->count * sizeof *endings->items);
     }
+    /* Its age is that of the last snapshot that had it, which may be long ago. */
     weir_live_note(endings, "ended",
-                   weir_live_text("Ended after %s: %.200s", weir_format_duration(job->seconds).text,
+                   weir_live_text("Ended after at least %s: %.200s",
+                                  weir_format_duration(job->seconds).text,
                                   job->folder.ledger.command));
 }
 
+/* Not by their seconds, which are read one after another. */
 static int by_age(const void *a, const void *b)
 {
     const struct weir_live_job *const *first = a, *const *second = b;
-    return WEIR_COMPARE((*second)->seconds, (*first)->seconds);
+    const struct weir_ledger *one = &(*first)->folder.ledger, *other = &(*second)->folder.ledger;
+    return one->run_birth != other->run_birth ? WEIR_COMPARE(one->run_birth, other->run_birth)
+                                              : WEIR_COMPARE(one->run_pid, other->run_pid);
 }
 
 void weir_live_refresh(struct weir_live *live)
@@ -125,16 +130,14 @@ void weir_live_refresh(struct weir_live *live)
     weir_live_notes_clear(&live->notes);
     weir_each (job, &live->jobs)
         (*job)->is_found = false;
-    size_t known = live->jobs.count, kept = 0;
+    size_t kept = 0;
     weir_folders_find(live->place, visit, &search);
     weir_index_free(&search.paths);
     if (search.private)
         weir_live_note(&live->notes, "private",
                        weir_live_text("Jobs of other users, which only they may see: %s",
                                       weir_format_count(search.private).text));
-    /* Ages are read one after another, so those that are known keep their places. */
-    if (live->jobs.count > known)
-        qsort(live->jobs.items + known, live->jobs.count - known, sizeof(void *), by_age);
+    weir_sort(&live->jobs, by_age);
     weir_each (job, &live->jobs) {
         if ((*job)->is_found) {
             live->jobs.items[kept++] = *job;

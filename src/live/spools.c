@@ -69,6 +69,8 @@ static void look_at(struct round *round, struct weir_look *look, bool live)
     } else {
         weir_number_in(&job->settled, key);
         forget_cells(look->process);
+        /* It may have ended and been packed since this snapshot read its call. */
+        weir_live_call_clear(&look->process->call);
     }
     weir_live_process_free(&passing);
     look->process = NULL;
