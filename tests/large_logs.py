@@ -7,7 +7,7 @@ from pathlib import Path
 
 from darshan_builder import Log
 from trace_builder import table
-from trailer_builder import ANNOUNCING, DOUBLE, KEYS, with_trailer
+from trailer_builder import ANNOUNCING, DOUBLE, KEYS, TEXT, with_trailer
 
 STDIO = struct.Struct("<Qq14q15d")
 LETTERS = str.maketrans("0123456789", "ghijklmnop")
@@ -66,3 +66,14 @@ def many_ranks(path, ranks):
     times = struct.pack(f"<{ranks}d", *(1 + rank / ranks for rank in range(ranks)))
     calls = name, [*columns, ("MPI_F_TIME", DOUBLE)], rows, [*values, times]
     Path(path).write_bytes(with_trailer([peers, calls], darshan=log.build(**stored)))
+
+
+def many_subarrays(path, ranks):
+    """Each uses one subarray, of its own element of an array."""
+    texts = [(f"TYPE_{name}", TEXT) for name in ("COMBINER", "ARGUMENTS", "PLACE", "CHILDREN")]
+    shape = f"ndims=1 sizes=[{ranks}] subsizes=[1] order=c"
+    rows = [(n + 1, n, 7, 7, 1, 8, "subarray", shape, f"starts=[{n}]", "") for n in range(ranks)]
+    types = table(
+        "TYPE", [*KEYS, "TYPE_KEY", "TYPE_FAMILY", "TYPE_USES", "TYPE_SIZE", *texts], rows
+    )
+    Path(path).write_bytes(with_trailer([types], ranks=ranks))

@@ -1,14 +1,16 @@
 """The report as a reader uses it, in headless Chromium."""
 
 import json
+import re
+import sys
 from pathlib import Path
 
 import pytest
 from selenium.webdriver import Keys
 
 from browser import chromium, data_of, report
-from large_logs import many_files, many_ranks
-from made_logs import heat, make_log, posix
+from large_logs import many_files, many_ranks, many_subarrays
+from made_logs import POSIX, heat, make_log, posix
 from support import BUILD, OPEN_MPI, REPO, build, shared, weir
 
 pytestmark = pytest.mark.plain_build_only
@@ -65,6 +67,49 @@ def test_the_first_screen_has_the_verdict_the_breakdown_and_the_top_findings(bro
     browser.one(".evidence button").click()
     assert browser.one("#files input").get_property("value") == "/data/part.*"
     assert browser.texts(NAMES)[:2] == ["/data/", "part.*"]
+
+
+def test_figures_are_worded_as_in_the_terminal(browser):
+    """The script has its own formats. These lie at the edges of units and of rounding."""
+    sizes = [1, 1023, 1024, 1152, 10235, 102349, 2**20 - 1, 5 * 2**29, 2**40, 2**50, 2**60]
+    times = [4e-8, 9.996e-7, 1.25e-5, 9.996e-4, 0.0999, 0.9996, 9.996, 59.96, 3599.6, 86380, 2e5]
+    numbers = range(1, len(sizes) + 1)
+    files = [posix(n, 0, sizes[n - 1], seconds=times[n - 1]) for n in numbers]
+    log = make_log("log", *files, names={n: f"/data/{n}" for n in numbers}, seconds=10**6)
+    lines = weir("show", "files", log).stdout.splitlines()
+    shown = [re.split(r"  +", line.strip()) for line in lines if "/data/" in line]
+    browser.open(report(log)).one("#files button", "Each file").click()
+    cells = [text.replace("µ", "u") for text in browser.texts("#files .branch td")]
+    drawn = [[*cells[at + 1 : at + 5], cells[at]] for at in range(0, len(cells), 5)]
+    assert len(drawn) == len(sizes)
+    assert drawn == shown
+
+
+def test_a_script_is_one_job_and_folded_files_are_many(browser):
+    script = "cat /proc/version /proc/uptime >copy; sort copy >/dev/null; : </dev/null"
+    weir("run", "-q", "-o", "log", "--", "sh", "-c", script)
+    browser.open(report("log"))
+    assert browser.texts(".time-bar h3") == ["The job"]
+    browser.one("#files input").send_keys("/proc/")
+    assert browser.texts("#files .name")[0] == "/proc/many files"
+
+
+def test_layers_that_moved_nothing_are_left_out(browser):
+    record = bytearray(posix(1, 0, 0)[1])
+    record[16 + 4 * 8] = 0  # its one write
+    page = report(make_log("log", (POSIX, bytes(record))))
+    assert [layer["name"] for layer in data_of(page)["summary"]["layers"]] == ["POSIX"]
+    assert browser.open(page).texts(".layers") == []
+
+
+def test_a_log_with_no_end_is_not_declared_sound(browser):
+    browser.open(report(make_log("log", posix(1, 0, 2**30), seconds=0)))
+    assert browser.texts(".findings p") == ["No findings, but the log does not time a whole run."]
+
+
+def test_a_map_tells_where_it_differs_from_the_records(page):
+    [remarks] = page.texts("#activity .aside")
+    assert "The map has 2.10 KiB of writes, and the files' records 5.79 KiB." in remarks
 
 
 def test_dragging_zooms_and_a_button_resets(page):
@@ -171,6 +216,24 @@ def test_a_subarray_is_drawn_in_its_place(browser, tour):
     assert [block[key] for key in ("x", "y", "width", "height")] == pytest.approx(quarter, abs=2)
 
 
+def test_a_choice_within_a_row_outlasts_sorting(browser, tour):
+    browser.open(tour).one("#types button", "Rank 3").click()
+    browser.one("#types th button", "Ranks").click()
+    assert browser.texts("#types [aria-pressed=true]") == ["Rank 3"]
+
+
+def test_a_hint_finds_its_file(browser, tour):
+    browser.open(tour).one("#hints input").send_keys("write_mostly")
+    assert [Path(name).name for name in browser.texts("#hints bdi")] == ["grid"]
+
+
+def test_pictures_tell_their_limits(browser, tour):
+    browser.open(tour)
+    assert browser.texts("#sizes .aside") == ["The log counts no sizes for STDIO."]
+    browser.one("#offsets select").send_keys("MPI-IO")
+    assert "as if it had no gaps" in browser.texts("#offsets .aside")[0]
+
+
 def test_names_stay_text(browser, tour):
     browser.open(tour).one("#files input").send_keys("<img")
     assert browser.texts("#comms bdi") == [HOSTILE]
@@ -196,6 +259,9 @@ def test_the_policy_forbids_loading_anything(page):
 def test_a_phone_needs_no_sideways_scrolling(browser, tour):
     browser.open(tour, size=(400, 800))
     assert browser.script("return document.documentElement.scrollWidth") <= 400
+    # An open file must not push the table's figures far out of view.
+    assert browser.texts("#files .stack")
+    assert browser.one("#files .branch .share").rect["x"] < 300
 
 
 def open_large(browser):
@@ -212,6 +278,21 @@ def test_65536_ranks(browser):
     assert data["peers"]["messages"]["total"] == 2 * 65536
     assert "Each row is 128 ranks" in browser.texts("#activity .aside")[0]
     assert browser.texts("#files .tag")[0] == "65,536 files"
+
+
+def test_a_subarray_tells_how_many_ranks_it_leaves_out(browser):
+    many_subarrays("log", 300)
+    open_large(browser)
+    assert browser.texts("#types .subarray p")[0].endswith("leaves out 44 more ranks.")
+
+
+def test_a_file_of_many_datasets_names_the_command_that_lists_them(browser):
+    script = "import h5py\nwith h5py.File('m.h5', 'w') as f: f.update(dict.fromkeys('abcdefgh', 1))"
+    weir("run", "-q", "-o", "log", "--", sys.executable, "-c", script)
+    browser.open(report("log")).one("#files button", "Each file").click()
+    browser.one("#files input").send_keys("/m.h5")
+    browser.one("#files .toggle").click()
+    assert "which weir show files --json lists" in browser.texts("#files .lines")[0]
 
 
 def test_a_million_files(browser):

@@ -3,7 +3,6 @@
 
 #include "analysis/pattern.h"
 #include "analysis/topic.h"
-#include "analysis/transfers.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -40,6 +39,12 @@ static void add_cells(const struct weir_file_groups *groups, const struct weir_c
     }
 }
 
+static bool is_folded(const struct weir_file_groups *groups, const struct weir_row *row)
+{
+    const struct weir_cell *kind = &row->cells[groups->kind_column];
+    return kind->is_set && strcmp(kind->text, "folded") == 0;
+}
+
 static void add_row(const struct weir_file_groups *groups, const struct weir_row *row,
                     const enum weir_layer *layers, struct weir_file_group *group)
 {
@@ -47,6 +52,7 @@ static void add_row(const struct weir_file_groups *groups, const struct weir_row
         for (int i = 0; i < WEIR_GROUP_SUMS; i++)
             group->sums[place][i] = UNSET;
     group->files++;
+    group->folded += is_folded(groups, row);
     add_cells(groups, row->cells, group->sums[0]);
     for (size_t i = 0; i < row->part_count; i++)
         add_cells(groups, row->parts[i].cells, group->sums[1 + layers[i]]);
@@ -89,8 +95,7 @@ bool weir_file_groups_add(struct weir_file_groups *groups, const struct weir_row
         layers[i] = weir_layer_named(row->parts[i].cells[groups->name_column].text);
     add_row(groups, row, layers, &groups->all);
 
-    const struct weir_cell *kind = &row->cells[groups->kind_column];
-    bool is_apart = kind->is_set && strcmp(kind->text, "folded") != 0;
+    bool is_apart = row->cells[groups->kind_column].is_set && !is_folded(groups, row);
     const char *name = row->cells[groups->name_column].text;
     const char *leaf = is_apart ? name : basename(name);
     char *path = is_apart ? strdup(APART) : strndup(name, (size_t)(leaf - name));

@@ -11,8 +11,8 @@ struct weir_file_group {
     /* A folder's ends in a slash, and a series' is what follows that. Stars stand for what varies,
      * if anything does. */
     char *name;
-    size_t parent; /* of a series: its folder's number */
-    int64_t files;
+    size_t parent;         /* of a series: its folder's number */
+    int64_t files, folded; /* of those, the names that stand for many */
     bool is_mixed;
     double sums[1 + WEIR_LAYERS][WEIR_GROUP_SUMS]; /* its own, then its layers' */
 };

@@ -130,7 +130,8 @@ struct weir_cell weir_objects_describe(const struct weir_objects *objects, uint6
         return (struct weir_cell){0};
     if (hidden)
         weir_table_add_line(table,
-                            weir_prose_text(&table->scratch, "and %s more, which --json lists",
+                            weir_prose_text(&table->scratch,
+                                            "and %s more, which weir show files --json lists",
                                             weir_format_count(hidden).text));
     weir_phrase_add(&json, "]");
     return weir_text_cell(weir_phrase_keep(&json, &table->scratch));

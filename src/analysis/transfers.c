@@ -1,18 +1,6 @@
 /* Streams a trace, and keeps the reads and writes of the file layers. */
 #include "analysis/transfers.h"
 
-#include <strings.h>
-
-enum weir_layer weir_layer_named(const char *name)
-{
-    if (name && strcasecmp(name, "MPIIO") == 0)
-        return WEIR_LAYER_MPIIO;
-    for (enum weir_layer layer = 0; name && layer < WEIR_LAYERS; layer++)
-        if (strcasecmp(name, weir_layer_name(layer)) == 0)
-            return layer;
-    return WEIR_LAYERS;
-}
-
 static bool visit_batch(const struct weir_trace_reader *reader,
                         const struct weir_trace_batch *batch, const struct weir_marks *marks,
                         weir_transfer_visitor *visit, void *context, struct weir_error *error)

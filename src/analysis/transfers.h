@@ -15,6 +15,3 @@ typedef bool weir_transfer_visitor(const struct weir_transfer *transfer, void *c
                                    struct weir_error *error);
 bool weir_transfers_visit(const struct weir_log *log, weir_transfer_visitor *visit, void *context,
                           struct weir_error *error);
-
-/* The layer with this name, or with its name in a heat map; or else WEIR_LAYERS. */
-enum weir_layer weir_layer_named(const char *name);

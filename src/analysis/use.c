@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 enum scope {
     FILES,
@@ -97,6 +98,16 @@ const char *weir_layer_name(enum weir_layer layer)
     static const char *const names[WEIR_LAYERS] = {"netCDF", "HDF5", "PnetCDF", "MPI-IO", "POSIX",
                                                    "STDIO",  "DFS",  "DAOS",    "META"};
     return names[layer];
+}
+
+enum weir_layer weir_layer_named(const char *name)
+{
+    if (name && strcasecmp(name, "MPIIO") == 0)
+        return WEIR_LAYER_MPIIO;
+    for (enum weir_layer layer = 0; name && layer < WEIR_LAYERS; layer++)
+        if (strcasecmp(name, weir_layer_name(layer)) == 0)
+            return layer;
+    return WEIR_LAYERS;
 }
 
 const char *weir_file_name(const struct weir_log *log, uint64_t id, struct weir_prose *prose)

@@ -66,6 +66,9 @@ struct weir_use {
 
 const char *weir_layer_name(enum weir_layer layer);
 
+/* The layer with this name, or with its name in a heat map; or else WEIR_LAYERS. */
+enum weir_layer weir_layer_named(const char *name);
+
 /* Visits the layers in order, marking the files of the upper ones on the way. */
 typedef bool weir_use_visitor(const struct weir_use *use, void *context, struct weir_error *error);
 bool weir_uses_visit(const struct weir_log *log, struct weir_marks *marks, enum weir_rows rows,

@@ -41,8 +41,9 @@ static void *row_json(const struct weir_row *row)
 
 static json_t *group_json(const struct listing *listing, const struct weir_file_group *group)
 {
-    return weir_json_with(weir_file_group_row(&listing->groups, group, row_json), "count",
-                          json_integer(group->files));
+    json_t *json = weir_file_group_row(&listing->groups, group, row_json);
+    json = weir_json_with(json, "count", json_integer(group->files));
+    return group->folded ? weir_json_with(json, "folded", json_integer(group->folded)) : json;
 }
 
 static int by_cost(const void *first, const void *second, void *groups)

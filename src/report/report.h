@@ -36,7 +36,8 @@ json_t *weir_report_row(const struct weir_report *report, const struct weir_topi
 /* A grid's axes and cells, or null if it is empty. */
 json_t *weir_report_grid(const struct weir_grid *grid);
 
-/* Shortens long text and long lists within a value, and returns that. */
+/* Shortens long text and long lists within a value, and returns that. An object whose lists lose
+ * entries gets a "trimmed", which counts them by key. */
 json_t *weir_report_trimmed(json_t *value);
 
 /* Takes over the item. If it fits in the room it is appended, and otherwise the room becomes 0. */

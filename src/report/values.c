@@ -64,8 +64,16 @@ json_t *weir_report_trimmed(json_t *value)
         json_array_remove(value, json_array_size(value) - 1);
     for (size_t i = 0; i < json_array_size(value); i++)
         weir_report_trimmed(json_array_get(value, i));
-    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+    json_t *cut = NULL;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
+        json_int_t excess = (json_int_t)json_array_size(json_object_iter_value(at)) - LONGEST_LIST;
+        if (excess > 0)
+            cut = weir_json_with(cut ? cut : json_object(), json_object_iter_key(at),
+                                 json_integer(excess));
         weir_report_trimmed(json_object_iter_value(at));
+    }
+    if (cut)
+        json_object_set_new(value, "trimmed", cut);
     return value;
 }
 

@@ -39,7 +39,11 @@ int main(int argc, char **argv)
                              &mine);
     MPI_Type_commit(&mine);
     MPI_File file;
-    MPI_File_open(MPI_COMM_WORLD, "grid", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    MPI_Info hints;
+    MPI_Info_create(&hints);
+    MPI_Info_set(hints, "access_style", "write_mostly");
+    MPI_File_open(MPI_COMM_WORLD, "grid", MPI_MODE_CREATE | MPI_MODE_RDWR, hints, &file);
+    MPI_Info_free(&hints);
     MPI_File_set_view(file, 0, MPI_DOUBLE, mine, "native", MPI_INFO_NULL);
     for (int step = 0; step < STEPS; step++) {
         WEIR_REGION("step");

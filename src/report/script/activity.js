@@ -1,7 +1,7 @@
 // The maps of rank by time: for each layer, one of reads and one of writes.
 import { Axis } from "./axis.js";
 import { chart, chartFrame } from "./chart.js";
-import { greatest, Grid, sectionData } from "./data.js";
+import { greatest, Grid, sectionData, WAY_NAMES, WAYS } from "./data.js";
 import { chooser, make, swatch } from "./dom.js";
 import { counted, formatBytes, formatRate, formatSeconds } from "./format.js";
 import { barPainter, gridPainter, rampKey, scaleOf } from "./painters.js";
@@ -9,9 +9,6 @@ import { bandAt, rankAxis } from "./ranks.js";
 
 /** @import { PackedGrid, Way } from "./schema.js" */
 
-/** @type {Way[]} */
-export const WAYS = ["read", "write"];
-export const WAY_NAMES = { read: "Reads", write: "Writes" };
 /** @type {Record<string, string>} */
 const SOURCES = {
   trace: "From the trace of every call.",
@@ -75,6 +72,16 @@ function activityMap(layer, way, packed, x, y, readout) {
   return make("figure", "", caption, total, map);
 }
 
+/** A heat map may have more bytes than the files' records, and timestamps fewer.
+ * @param {string} layer @param {Way} way @param {PackedGrid | null} packed */
+function mismatchOf(layer, way, packed) {
+  const recorded = sectionData("summary").layers.find(({ name }) => name === layer)?.[way].bytes;
+  if (!packed) return recorded ? `The log does not tell when the ${way}s were.` : `No ${way}s.`;
+  return typeof recorded === "number" && Math.abs(packed.total - recorded) > 0.01 * recorded
+    ? `The map has ${formatBytes(packed.total)} of ${way}s, and the files' records ${formatBytes(recorded)}.`
+    : "";
+}
+
 export function activitySection() {
   const layers = sectionData("activity");
   const grids = layers.flatMap((layer) => WAYS.flatMap((way) => layer[way] ?? []));
@@ -90,7 +97,7 @@ export function activitySection() {
     const layer = layers[index];
     const band = greatest(WAYS.map((way) => layer[way]?.step[1] ?? 1));
     const remarks = [
-      ...WAYS.filter((way) => !layer[way]).map((way) => `No ${way}s.`),
+      ...WAYS.map((way) => mismatchOf(layer.name, way, layer[way])),
       SOURCES[layer.source],
       band > 1 ? `Each row is ${counted(band, "rank")}.` : "",
       "Shades are on a logarithmic scale.",

@@ -1,6 +1,5 @@
 // Where the wall time went, and what each layer moved.
-import { WAY_NAMES, WAYS } from "./activity.js";
-import { greatest, rankCount, sectionData } from "./data.js";
+import { busyLayers, greatest, rankCount, sectionData, WAY_NAMES, WAYS } from "./data.js";
 import { make, meter, percent, swatch } from "./dom.js";
 import { counted, formatBytes, formatRate, formatSeconds, formatShare } from "./format.js";
 
@@ -38,28 +37,15 @@ function timeBar(title, seconds) {
 }
 
 function timeBars() {
-  const { split, io, wall_seconds: wall, mpi } = sectionData("summary");
-  const isParallel = rankCount() > 1;
-  /** @param {Figure} rank */
-  const slowest = (rank) =>
-    isParallel && rank !== null ? `Slowest rank (${rank})` : mpi ? "The job" : "Slowest process";
-  if (split)
-    return [
-      timeBar(slowest(split.slowest_rank), split.slowest),
-      isParallel && timeBar("Mean rank", split.mean),
-    ];
-  if (!wall || io.slowest.seconds === null)
-    return [make("p", "aside", "The log does not tell how the wall time divides.")];
-  /** @param {number} seconds */
-  const against = (seconds) => ({ computing: Math.max(wall - seconds, 0), mpi: null, io: seconds });
-  return [
-    timeBar(slowest(io.slowest.rank), against(io.slowest.seconds)),
-    isParallel && io.mean.seconds !== null && timeBar("Mean rank", against(io.mean.seconds)),
-  ];
+  const { split } = sectionData("summary");
+  if (!split) return [make("p", "aside", "The log does not tell how the wall time divides.")];
+  if (rankCount() === 1) return [timeBar("The job", split.mean)];
+  const which = split.slowest_rank === null ? "" : ` (${split.slowest_rank})`;
+  return [timeBar(`Slowest rank${which}`, split.slowest), timeBar("Mean rank", split.mean)];
 }
 
 function layerTable() {
-  const { layers } = sectionData("summary");
+  const layers = busyLayers();
   const most = greatest(layers.flatMap((layer) => WAYS.map((way) => layer[way].bytes ?? 0)));
   const rows = layers.map((layer) => {
     const cells = WAYS.map((way) => {

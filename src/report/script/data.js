@@ -1,6 +1,10 @@
 // Reads the log's data out of the page.
 
-/** @import { PackedGrid, Sections } from "./schema.js" */
+/** @import { PackedGrid, Sections, Way } from "./schema.js" */
+
+/** @type {Way[]} */
+export const WAYS = ["read", "write"];
+export const WAY_NAMES = { read: "Reads", write: "Writes" };
 
 /** @type {Map<string, any>} */
 const parsedSections = new Map();
@@ -61,6 +65,12 @@ export function greatest(values) {
   let most = 0;
   for (const value of values) most = Math.max(most, value);
   return most;
+}
+
+/** The layers that read or wrote anything. */
+export function busyLayers() {
+  const { layers } = sectionData("summary");
+  return layers.filter((layer) => WAYS.some((way) => layer[way].bytes || layer[way].calls));
 }
 
 export function rankCount() {

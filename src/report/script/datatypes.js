@@ -6,7 +6,8 @@ import { topicTable } from "./topic.js";
 
 /** @import { Row } from "./schema.js" */
 
-const NO_ARGUMENTS = "combiner bytes lower_bound extent pieces shortest longest ranks types";
+const NO_ARGUMENTS =
+  "combiner bytes lower_bound extent pieces shortest longest ranks types trimmed";
 
 /** @param {Row} node */
 function measuresOf({ bytes, extent, pieces, shortest, longest }) {

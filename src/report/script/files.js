@@ -72,6 +72,12 @@ function byParent(rows) {
   return groups;
 }
 
+/** A folded name stands for files that were not counted. @param {Row} group */
+function filesIn({ count, folded }) {
+  if (!folded) return counted(count, "file");
+  return count > folded ? `over ${counted(count - folded, "file")}` : "many files";
+}
+
 /** @param {Row} row @param {string} text @param {Branch[]} children @returns {Branch} */
 function groupBranch(row, text, children) {
   const listed = children.reduce((sum, child) => sum + (child.row.count ?? 1), 0);
@@ -79,7 +85,7 @@ function groupBranch(row, text, children) {
     row,
     label: row.name || "(no folder)",
     text,
-    tag: counted(row.count, "file"),
+    tag: filesIn(row),
     children: sorted(children, "share", -1),
     unlisted: row.count - listed,
   };
@@ -87,10 +93,10 @@ function groupBranch(row, text, children) {
 
 function folderBranches() {
   const { folders, series, rows } = sectionData("files");
-  const [seriesIn, filesIn] = [byParent(series), byParent(rows)];
+  const [seriesOf, filesOf] = [byParent(series), byParent(rows)];
   const branches = folders.map((folder) => {
-    const children = (seriesIn.get(folder.number) ?? []).map((each) => {
-      const files = (filesIn.get(each.number) ?? []).map((file) =>
+    const children = (seriesOf.get(folder.number) ?? []).map((each) => {
+      const files = (filesOf.get(each.number) ?? []).map((file) =>
         fileBranch(
           file,
           file.name.startsWith(folder.name) ? file.name.slice(folder.name.length) : file.name,
@@ -119,7 +125,7 @@ function otherFolders() {
       folders.reduce((rest, folder) => rest - (folder[key] ?? 0), row[key]),
       0,
     );
-  return row.count ? [{ row, label: "Other folders", tag: counted(row.count, "file") }] : [];
+  return row.count ? [{ row, label: "Other folders", tag: filesIn(row) }] : [];
 }
 
 export function filesSection() {

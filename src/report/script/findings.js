@@ -35,6 +35,13 @@ function findingItem({ kind, seconds, share, text, change, evidence }) {
   return make("li", "finding", stake, make("div", "", facts, make("p", "", text), advice));
 }
 
+function withoutFindings() {
+  const { split, unfinished } = sectionData("summary");
+  return split && !unfinished
+    ? "No findings: none of the faults that Weir knows would save much."
+    : "No findings, but the log does not time a whole run.";
+}
+
 export function findingsPanel() {
   const items = sectionData("summary").findings.map(findingItem);
   const rest = items.splice(TOP_FINDINGS);
@@ -42,9 +49,7 @@ export function findingsPanel() {
     "div",
     "card findings",
     make("h2", "", "What to change"),
-    items.length
-      ? make("ol", "", ...items)
-      : make("p", "aside", "No findings: nothing that Weir looks for costs 1% of this run."),
+    items.length ? make("ol", "", ...items) : make("p", "aside", withoutFindings()),
     rest.length > 0 &&
       make(
         "details",

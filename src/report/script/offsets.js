@@ -1,8 +1,7 @@
 // Offset against time, for the costliest files of a trace.
-import { WAY_NAMES, WAYS } from "./activity.js";
 import { Axis } from "./axis.js";
 import { chart, chartFrame, themeColour } from "./chart.js";
-import { bytesOf, greatest, rankCount, sectionData } from "./data.js";
+import { bytesOf, greatest, rankCount, sectionData, WAY_NAMES, WAYS } from "./data.js";
 import { chooser, make, swatch } from "./dom.js";
 import { counted, formatBytes, formatRanks, formatSeconds } from "./format.js";
 import { pixelSpan, rampKey, shadesOf } from "./painters.js";
@@ -12,6 +11,7 @@ import { pixelSpan, rampKey, shadesOf } from "./painters.js";
 
 // In views: how near the cursor must be to a call to describe it.
 const REACH = 0.03;
+const OF_VIEWS = " A call through a view is drawn from its first byte, as if it had no gaps.";
 
 /** The layout is that of struct weir_stroke. @param {Plot} plot */
 function strokesOf(plot) {
@@ -82,7 +82,7 @@ function offsetView(plot) {
     "div",
     "",
     chooser("Colour", colourings, (index) => offsetChart(strokes, x, y, index === 1)),
-    make("p", "aside", totals + joined),
+    make("p", "aside", totals + joined, plot.layer === "MPI-IO" && OF_VIEWS),
   );
 }
 

@@ -52,8 +52,12 @@ function costList(title, colour, costs) {
 function costsPanel() {
   const { files, calls } = sectionData("summary");
   const sites = calls.map((call) => ({ ...call, name: call.site ?? call.function }));
+  const named = files.map((file) => ({
+    ...file,
+    name: file.name + (file.folded ? " (many files)" : ""),
+  }));
   const lists = [
-    costList("Costliest files", "io", files),
+    costList("Costliest files", "io", named),
     costList("Costliest MPI calls", "mpi", sites),
   ];
   return lists.some(Boolean) && make("div", "card", ...lists);

@@ -31,19 +31,15 @@ export interface Summary {
   wall_seconds: Figure;
   files_touched: Figure;
   split: { slowest_rank: Figure; slowest: Parts; mean: Parts } | null;
-  io: {
-    estimated: boolean;
-    slowest: { rank: Figure; seconds: Figure };
-    mean: { seconds: Figure };
-  };
+  io: { estimated: boolean };
   layers: ({ name: string } & Record<Way, Flow>)[];
-  files: ({ name: string } & Cost)[];
+  files: ({ name: string; folded: boolean } & Cost)[];
   calls: ({ function: string; site: string | null } & Cost)[];
   findings: Finding[];
   notes: Note[];
 }
 
-/** Its keys are those of its topic in docs/show.md. */
+/** Its keys are those of its topic in docs/show.md, and `trimmed`: how much of each list is left out. */
 export type Row = Record<string, any>;
 
 export interface Table {

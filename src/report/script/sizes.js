@@ -1,6 +1,5 @@
 // Histograms of the sizes of accesses and messages.
-import { WAY_NAMES, WAYS } from "./activity.js";
-import { greatest, sectionData } from "./data.js";
+import { busyLayers, greatest, sectionData, WAY_NAMES, WAYS } from "./data.js";
 import { make, meter, swatch } from "./dom.js";
 import { formatCount } from "./format.js";
 
@@ -40,7 +39,13 @@ export function sizesSection() {
       WAYS.map((way) => ({ name: WAY_NAMES[way], colour: way, counts: layer[way] })),
     ),
   );
-  return histograms.some(Boolean)
-    ? make("div", "columns", ...histograms)
-    : "The log counts no accesses by size.";
+  if (!histograms.some(Boolean)) return "The log counts no accesses by size.";
+  const drawn = sectionData("sizes").flatMap(({ name }, i) => (histograms[i] ? [name] : []));
+  const others = busyLayers().flatMap(({ name }) => (drawn.includes(name) ? [] : [name]));
+  return make(
+    "div",
+    "",
+    make("div", "columns", ...histograms),
+    others.length > 0 && make("p", "aside", `The log counts no sizes for ${others.join(" or ")}.`),
+  );
 }

@@ -1,5 +1,6 @@
 // A picture of a subarray in its array: a bar, a rectangle, or a box seen from a corner.
 import { chooser, fill, having, make } from "./dom.js";
+import { counted } from "./format.js";
 
 /** @import { Row } from "./schema.js" */
 
@@ -69,7 +70,9 @@ function subarrayPicture(node, chosen) {
     ...sizes.map((size, i) => shape("text", labels[i], i ? String(size) : `${size} elements`)),
   );
   const cut = node.sizes.length > 3 ? " Only the three fastest dimensions are drawn." : "";
-  const caption = make("p", "aside", `${said}. Memory runs across.${cut}`);
+  const others = node.trimmed?.ranks ?? 0;
+  const rest = others > 0 && ` The picture leaves out ${counted(others, "more rank")}.`;
+  const caption = make("p", "aside", `${said}. Memory runs across.${cut}`, rest);
   return make("div", "subarray", picture, caption);
 }
 

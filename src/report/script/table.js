@@ -34,6 +34,8 @@ export class TreeTable {
     this.order = null;
     /** @type {WeakMap<Branch[], number>} */
     this.limits = new WeakMap();
+    /** @type {WeakMap<() => Child, Child>} */
+    this.details = new WeakMap();
     this.body = make("tbody");
     this.headers = [{ key: null, heading, kind: "text" }, ...columns].map((column, i) => {
       const sort = () => this.sortBy(i, column.key, column.kind === "text" ? 1 : -1);
@@ -92,6 +94,13 @@ export class TreeTable {
     return make("tr", "", cell);
   }
 
+  /** Made once, so that what the reader chose in it outlasts a redrawing of the table.
+   * @param {number} depth @param {() => Child} detail */
+  detailRow(depth, detail) {
+    if (!this.details.has(detail)) this.details.set(detail, make("div", "", detail()));
+    return this.wideRow(depth, "detail", this.details.get(detail));
+  }
+
   /** @param {Branch} branch @param {number} depth */
   branchRow(branch, depth) {
     const label = [make("bdi", "", branch.label), branch.tag && make("span", "tag", branch.tag)];
@@ -113,7 +122,7 @@ export class TreeTable {
       /** @type {HTMLElement[]} */
       const own = [this.branchRow(branch, depth)];
       if (!branch.isOpen) return own;
-      if (branch.detail) own.push(this.wideRow(depth, "detail", branch.detail()));
+      if (branch.detail) own.push(this.detailRow(depth, branch.detail));
       own.push(...this.rowsOf(branch.children ?? [], depth + 1));
       if (branch.unlisted) {
         const text = `${counted(branch.unlisted, "cheaper file")} counted above, but not listed`;

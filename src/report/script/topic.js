@@ -46,7 +46,7 @@ export function topicTable(name, key, more, moreColumns = []) {
   const branches = table.rows.map((row, index) => ({
     row,
     label: row[key] ?? "",
-    text: words.map((each) => row[each] ?? "").join(" "),
+    text: [...words, "lines"].flatMap((each) => row[each] ?? []).join(" "),
     detail: row.lines && (() => linesOf(row)),
     ...more?.(row, index),
   }));
