@@ -230,7 +230,7 @@ def test_a_hint_finds_its_file(browser, tour):
 def test_pictures_tell_their_limits(browser, tour):
     browser.open(tour)
     assert browser.texts("#sizes .aside") == ["The log counts no sizes for STDIO."]
-    browser.one("#offsets select").send_keys("MPI-IO")
+    browser.one("#offsets option", "MPI-IO").click()
     assert "as if it had no gaps" in browser.texts("#offsets .aside")[0]
 
 
@@ -261,7 +261,7 @@ def test_a_phone_needs_no_sideways_scrolling(browser, tour):
     assert browser.script("return document.documentElement.scrollWidth") <= 400
     # An open file must not push the table's figures far out of view.
     assert browser.texts("#files .stack")
-    assert browser.one("#files .branch .share").rect["x"] < 300
+    assert browser.script("return document.querySelector('#files td.share').offsetLeft") < 300
 
 
 def open_large(browser):
