@@ -4,7 +4,8 @@
 static void word(struct weir_inquiry *inquiry, const struct weir_descent *descent,
                  struct weir_finding *finding)
 {
-    static const char ompio[] = "mpiexec --mca fcoll vulcan";
+    static const char ompio[] =
+        "mpiexec --mca fcoll vulcan, or for tiny pieces with --mca io ^ompio";
     const char *romio = weir_inquiry_text(inquiry, "the hint romio_cb_%s=enable", descent->verb);
     finding->text = weir_inquiry_text(inquiry, "%s became %s: the ranks' pieces were not merged.",
                                       descent->asked, descent->made);
