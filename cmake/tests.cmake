@@ -6,7 +6,7 @@ find_program(WEIR_PYTEST pytest REQUIRED)
 file(GLOB unit_support CONFIGURE_DEPENDS tests/unit/support/*.c src/cli/dump*.c src/cli/command.c)
 add_library(unit_support STATIC ${unit_support})
 target_link_libraries(unit_support PUBLIC PkgConfig::CMOCKA PkgConfig::JANSSON)
-add_dependencies(unit_support generated)
+add_dependencies(unit_support generated commands)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/test_*.c)
 foreach(source IN LISTS unit_tests)

@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from gen import calls, counters, schema_c, wrappers_c
-from gen.table import SpecError
+from gen.output import write_changed
 
 SPEC = Path(__file__).resolve().parent.parent / "spec"
 
@@ -31,16 +31,4 @@ def outputs() -> dict[str, str]:
     }
 
 
-def main() -> None:
-    folder = Path(sys.argv[1])
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        for name, text in outputs().items():
-            path = folder / name
-            if not path.exists() or path.read_text(encoding="utf-8") != text:
-                path.write_text(text, encoding="utf-8")
-    except SpecError as error:
-        sys.exit(str(error))
-
-
-main()
+write_changed(Path(sys.argv[1]), outputs)

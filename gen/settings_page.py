@@ -1,12 +1,6 @@
 """Writes the reference page of the settings."""
 
-import re
-from pathlib import Path
-
-TABLE = Path(__file__).resolve().parent.parent / "spec" / "settings.def"
-ROW = re.compile(
-    r"""^WEIR_SETTING\((\w+), '?(\w)'?, (\w+), \w+,\s+"(.*?)",\s+(".*?")\)$""", re.M | re.S
-)
+from gen.settings import Setting, read_settings
 
 INTRODUCTION = """\
 # Settings
@@ -26,14 +20,12 @@ process that meets it warns once and uses the default.
 """
 
 
-def table_row(name: str, letter: str, kind: str, default: str, strings: str) -> str:
-    flag = name.replace("_", "-")
-    flags = f"`--{flag}`" if letter == "0" else f"`-{letter}`, `--{flag}`"
-    meaning = "".join(re.findall(r'"(.*?)"', strings))
-    shown = default and f"`{default}`"
-    return f"| {flags} | `WEIR_{name.upper()}` | {kind.lower()} | {shown} | {meaning} |\n"
+def table_row(setting: Setting) -> str:
+    flags = f"`-{setting.letter}`, " * bool(setting.letter) + f"`--{setting.flag}`"
+    shown = setting.default and f"`{setting.default}`"
+    cells = [flags, f"`{setting.variable}`", setting.kind.lower(), shown, setting.help]
+    return f"| {' | '.join(cells)} |\n"
 
 
 def page() -> str:
-    rows = ROW.findall(TABLE.read_text(encoding="utf-8"))
-    return INTRODUCTION + "".join(table_row(*row) for row in rows)
+    return INTRODUCTION + "".join(map(table_row, read_settings()))

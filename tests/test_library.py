@@ -83,6 +83,7 @@ def test_the_reading_commands_need_only_the_public_library(prefix):
     """They are built apart from the library's sources, but for the containers of src/base."""
     for folder in ("cli", "json", "base"):
         shutil.copytree(REPO / "src" / folder, folder)
+    shutil.copy(BUILD / "generated/commands.h", ".")
     stems = ["summary*", "show*", "dump*", "command", "terminal"]
     sources = [path for stem in stems for path in Path("cli").glob(f"{stem}.c")]
     sources += [f"json/{stem}.c" for stem in ("summary", "table", "values")]

@@ -8,13 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+int weir_command_option(const struct weir_command *command, int argc, char **argv)
+{
+    int code = getopt_long(argc, argv, command->letters, command->options, NULL);
+    bool is_letter = code != -1 && code != '?' && code < WEIR_FIRST_OPTION;
+    return is_letter ? command->code_of_letter[code] : code;
+}
+
 int weir_command_help(const struct weir_command *command)
 {
-    printf("Usage: weir %s %s\n\n%s\n", command->name, command->arguments, command->summary);
-    if (command->options)
-        printf("\nOptions:\n%s", command->options);
-    if (command->more_help)
-        command->more_help();
+    printf("Usage: weir %s %s\n\n%s", command->name, command->arguments, command->help);
     return weir_command_flush();
 }
 

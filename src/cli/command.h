@@ -2,18 +2,26 @@
 #pragma once
 
 #include "base/error.h"
+#include "commands.h"
+
+#include <getopt.h>
 
 enum { WEIR_EXIT_ERROR = 1, WEIR_EXIT_USAGE = 2 };
 
+/* All but `main` comes from spec/commands.txt, as WEIR_NAME_FIELDS. */
 struct weir_command {
     const char *name;
     const char *arguments; /* as shown after the name in a usage line */
-    const char *summary;   /* one line */
-    const char *options;   /* lines of help, or NULL */
-    void (*more_help)(void);
+    const char *help;      /* what follows that line */
+    const struct option *options;
+    const char *letters;
+    const short *code_of_letter;
     /* argv[0] is "weir NAME", so that getopt_long words its complaints well. */
     int (*main)(int argc, char **argv);
 };
+
+/* As getopt_long, but gives WEIR_OPTION_NAME for an option's letter as for its name. */
+int weir_command_option(const struct weir_command *command, int argc, char **argv);
 
 /* Prints the command's help on stdout and returns 0. */
 int weir_command_help(const struct weir_command *command);
@@ -34,6 +42,6 @@ int weir_command_flush(void);
 size_t weir_command_count(const char *text);
 
 /* Each is defined in the file of its name. */
-extern const struct weir_command weir_run_command, weir_recover_command, weir_summary_command,
-    weir_report_command, weir_show_command, weir_diff_command, weir_dump_command, weir_jobs_command,
-    weir_query_command, weir_merge_command, weir_convert_command, weir_top_command;
+#define WEIR_DECLARE(name) extern const struct weir_command weir_##name##_command;
+WEIR_COMMANDS(WEIR_DECLARE)
+#undef WEIR_DECLARE

@@ -1,8 +1,6 @@
 /* weir convert: a plain or anonymised copy of a log, or its trace for Perfetto. */
 #include "cli/rewrite_options.h"
 
-#include <getopt.h>
-
 static int convert_main(int argc, char **argv)
 {
     struct weir_rewrite_options options;
@@ -18,11 +16,4 @@ static int convert_main(int argc, char **argv)
                : weir_command_failed(&error);
 }
 
-const struct weir_command weir_convert_command = {
-    .name = "convert",
-    .arguments = "[OPTION...] -o OUT LOG",
-    .summary = "Write a log as plain Darshan 3.41 or a Perfetto trace, or anonymise it.",
-    .options = "  --perfetto        Write the trace for Perfetto's viewer, in place of a "
-               "log.\n" WEIR_REWRITE_HELP,
-    .main = convert_main,
-};
+const struct weir_command weir_convert_command = {WEIR_CONVERT_FIELDS, .main = convert_main};

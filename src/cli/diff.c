@@ -4,8 +4,6 @@
 #include "cli/diff_text.h"
 #include "json/json.h"
 
-#include <getopt.h>
-
 enum { EXIT_OVER_THRESHOLD = 3 };
 
 struct request {
@@ -74,23 +72,16 @@ static int compare(const struct request *request)
 
 static int diff_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},
-        {"all", no_argument, NULL, 'a'},
-        {"threshold", required_argument, NULL, 't'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
     const struct weir_command *command = &weir_diff_command;
     struct request request = {0};
-    for (int option; (option = getopt_long(argc, argv, "at:h", options, NULL)) != -1;) {
-        if (option == 'h')
+    for (int option; (option = weir_command_option(command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_HELP)
             return weir_command_help(command);
         if (option == '?')
             return weir_command_misused(command, NULL);
-        request.is_json |= option == 'j';
-        request.is_whole |= option == 'a';
-        if (option != 't')
+        request.is_json |= option == WEIR_OPTION_JSON;
+        request.is_whole |= option == WEIR_OPTION_ALL;
+        if (option != WEIR_OPTION_THRESHOLD)
             continue;
         struct weir_threshold threshold;
         struct weir_error error;
@@ -105,25 +96,4 @@ static int diff_main(int argc, char **argv)
     return compare(&request);
 }
 
-static void list_figures(void)
-{
-    puts("\nFigures:");
-    for (enum weir_total total = 0; total < WEIR_TOTALS; total++)
-        printf("  %-14s %s\n", weir_total_names[total].key, weir_total_names[total].heading);
-    printf("  %-14s %s\n", "findings", "A new finding's share of B's wall time");
-}
-
-const struct weir_command weir_diff_command = {
-    .name = "diff",
-    .arguments = "[--json] [--all] [--threshold [FIGURE=]PERCENT]... A B",
-    .summary = "Show what changed from one run to another.",
-    .options =
-        "  --json           Print a JSON object, in bytes and seconds.\n"
-        "  -a, --all        List everything, and not only the greatest changes.\n"
-        "  -t, --threshold [FIGURE=]PERCENT\n"
-        "                   Exit with status 3 if the figure, or else the wall time, grew by\n"
-        "                   more than PERCENT, or if only B failed.\n"
-        "  -h, --help       Show this help.\n",
-    .more_help = list_figures,
-    .main = diff_main,
-};
+const struct weir_command weir_diff_command = {WEIR_DIFF_FIELDS, .main = diff_main};

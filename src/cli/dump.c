@@ -3,30 +3,30 @@
 
 #include "cli/command.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 
-/* Keeps a set of parts apart from the characters that getopt returns. */
-enum { CHOICE = 1 << 8, GO_ON = -1 };
+enum { GO_ON = -1 };
 
-static const struct option options[] = {
-    {"base", no_argument, NULL, CHOICE | WEIR_DUMP_BASE},
-    {"detail", no_argument, NULL, CHOICE | WEIR_DUMP_BASE | WEIR_DUMP_DETAIL},
-    {"dxt", no_argument, NULL, CHOICE | WEIR_DUMP_DXT},
-    {"total", no_argument, NULL, CHOICE | WEIR_DUMP_TOTAL},
-    {"file", no_argument, NULL, CHOICE | WEIR_DUMP_FILE},
-    {"perf", no_argument, NULL, CHOICE | WEIR_DUMP_PERF},
-    {"show-incomplete", no_argument, NULL, CHOICE | WEIR_DUMP_INCOMPLETE},
-    {"all", no_argument, NULL, CHOICE | WEIR_DUMP_BASE | WEIR_DUMP_SUMS | WEIR_DUMP_INCOMPLETE},
-    {"format", required_argument, NULL, 'f'},
-    {"module", required_argument, NULL, 'm'},
-    {"from", required_argument, NULL, 's'},
-    {"to", required_argument, NULL, 'e'},
-    {"rank", required_argument, NULL, 'r'},
-    {"version", no_argument, NULL, 'v'},
-    {"help", no_argument, NULL, 'h'},
-    {0},
-};
+/* The parts that an option chooses, or 0. */
+static int parts_chosen_by(int option)
+{
+    static const struct {
+        int option, parts;
+    } choices[] = {
+        {WEIR_OPTION_BASE, WEIR_DUMP_BASE},
+        {WEIR_OPTION_DETAIL, WEIR_DUMP_BASE | WEIR_DUMP_DETAIL},
+        {WEIR_OPTION_DXT, WEIR_DUMP_DXT},
+        {WEIR_OPTION_TOTAL, WEIR_DUMP_TOTAL},
+        {WEIR_OPTION_FILE, WEIR_DUMP_FILE},
+        {WEIR_OPTION_PERF, WEIR_DUMP_PERF},
+        {WEIR_OPTION_SHOW_INCOMPLETE, WEIR_DUMP_INCOMPLETE},
+        {WEIR_OPTION_ALL, WEIR_DUMP_BASE | WEIR_DUMP_SUMS | WEIR_DUMP_INCOMPLETE},
+    };
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
+        if (choices[i].option == option)
+            return choices[i].parts;
+    return 0;
+}
 
 static int misused(const char *problem)
 {
@@ -77,30 +77,30 @@ static int take_rank(struct weir_dump_request *request, const char *text)
 static int take_option(struct weir_dump_request *request, int option)
 {
     switch (option) {
-    case 'h':
+    case WEIR_OPTION_HELP:
         return weir_command_help(&weir_dump_command);
-    case 'v':
+    case WEIR_OPTION_VERSION:
         puts("weir " WEIR_VERSION);
         return weir_command_flush();
-    case 'f':
+    case WEIR_OPTION_FORMAT:
         return take_format(request, optarg);
-    case 'm':
+    case WEIR_OPTION_MODULE:
         return take_modules(request, optarg);
-    case 's':
+    case WEIR_OPTION_FROM:
         return take_time(request, optarg, &request->filter.start);
-    case 'e':
+    case WEIR_OPTION_TO:
         return take_time(request, optarg, &request->filter.end);
-    case 'r':
+    case WEIR_OPTION_RANK:
         return take_rank(request, optarg);
     default:
-        request->chosen |= option;
-        return option & CHOICE ? GO_ON : misused(NULL);
+        request->chosen |= parts_chosen_by(option);
+        return parts_chosen_by(option) ? GO_ON : misused(NULL);
     }
 }
 
 static int serve(struct weir_dump_request *request, int argc, char **argv)
 {
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+    for (int option; (option = weir_command_option(&weir_dump_command, argc, argv)) != -1;) {
         int status = take_option(request, option);
         if (status != GO_ON)
             return status;
@@ -129,23 +129,4 @@ static int dump_main(int argc, char **argv)
     return status;
 }
 
-const struct weir_command weir_dump_command = {
-    .name = "dump",
-    .arguments = "[OPTION...] LOG",
-    .summary = "Print every counter of a log: as darshan-parser does, or as CSV or JSON.",
-    .options =
-        "  --base             a line for each counter of each record (the default)\n"
-        "  --detail           --base, and each process's share of shared records\n"
-        "  --total            each layer's counters over all its files\n"
-        "  --file             how many files were read, written and shared\n"
-        "  --perf             each layer's time and bandwidth, by its slowest rank\n"
-        "  --show-incomplete  do not warn on stderr of modules that dropped records\n"
-        "  --all              all of the above but --detail\n"
-        "  --dxt              each traced call; reads and writes as darshan-dxt-parser does\n"
-        "  --from S, --to S   with --dxt, only calls under way between these seconds\n"
-        "  --rank N           with --dxt, only this rank\n"
-        "  --format FORMAT    text (the default); csv or json for a line for each record\n"
-        "  --module NAME,...  only these modules, such as POSIX,MPI-IO\n"
-        "  --version          name this release\n",
-    .main = dump_main,
-};
+const struct weir_command weir_dump_command = {WEIR_DUMP_FIELDS, .main = dump_main};

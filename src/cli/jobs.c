@@ -62,19 +62,14 @@ static bool show(const struct weir_result *result, struct weir_store *store,
 
 static int jobs_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"by", required_argument, NULL, 'b'},
-        {"sort", required_argument, NULL, 's'},
-        WEIR_MANY_OPTIONS,
-    };
     const struct weir_command *command = &weir_jobs_command;
     struct weir_many many = {.result.looks = looks, .is_sorted = true, .show = show};
     int group = -1, order = 0, status;
-    for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
-        if (option == 'b') {
+    for (int option; (option = weir_command_option(command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_BY) {
             if ((group = weir_many_choose(optarg, weir_ranking_group)) < 0)
                 return weir_command_misused(command, "--by takes user, program or job");
-        } else if (option == 's') {
+        } else if (option == WEIR_OPTION_SORT) {
             if ((order = weir_many_choose(optarg, weir_ranking_order)) < 0)
                 return weir_command_misused(command, "--sort takes lost, share, io, mpi or used");
         } else if ((status = weir_many_option(command, option, &many)) != WEIR_MANY_GO_ON) {
@@ -91,14 +86,4 @@ static int jobs_main(int argc, char **argv)
     return weir_many_answer(&many, store, argv + optind, &error);
 }
 
-const struct weir_command weir_jobs_command = {
-    .name = "jobs",
-    .arguments = "[OPTION...] PATH...",
-    .summary = "Rank the jobs of many logs, or folders of logs, by the time that they lost.",
-    .options = "  --by GROUP           Add up the jobs of each user, program or job (its id).\n"
-               "  --sort ORDER         lost: rank-hours at stake in the top finding (default);\n"
-               "                       share: the same, as a share of the run; io or mpi: the\n"
-               "                       share of the run spent there; used: all rank-hours.\n"
-               "" WEIR_MANY_HELP "\nAs text, the first 20 rows are printed by default.\n",
-    .main = jobs_main,
-};
+const struct weir_command weir_jobs_command = {WEIR_JOBS_FIELDS, .main = jobs_main};

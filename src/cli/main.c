@@ -1,33 +1,16 @@
-/* The weir command: its table of subcommands, and dispatch. Nothing here may change signal
+/* The weir command: help, and dispatch to a subcommand. Nothing here may change signal
  * dispositions, the locale or descriptors, because `weir run` hands them on to its child. */
 #include "cli/command.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const struct weir_command *const commands[] = {
-    &weir_run_command,
-    &weir_top_command,
-    &weir_recover_command,
-    &weir_summary_command,
-    &weir_report_command,
-    &weir_show_command,
-    &weir_diff_command,
-    &weir_dump_command,
-    &weir_jobs_command,
-    &weir_query_command,
-    &weir_merge_command,
-    &weir_convert_command,
-    NULL,
-};
+#define ADDRESS(name) &weir_##name##_command,
+static const struct weir_command *const commands[] = {WEIR_COMMANDS(ADDRESS) NULL};
 
 static void print_overview(FILE *out)
 {
-    fputs("Usage: weir COMMAND [ARGUMENT...]\n\n"
-          "Shows where a parallel program's time went.\n\nCommands:\n",
-          out);
-    for (const struct weir_command *const *each = commands; *each; each++)
-        fprintf(out, "  %-9s %s\n", (*each)->name, (*each)->summary);
+    fputs("Usage: weir COMMAND [ARGUMENT...]\n\n" WEIR_OVERVIEW, out);
     fputs("\n'weir help COMMAND' describes a command; 'weir --version' names this release.\n", out);
 }
 

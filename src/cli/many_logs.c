@@ -29,30 +29,32 @@ int weir_many_option(const struct weir_command *command, int option, struct weir
 {
     int format;
     switch (option) {
-    case 'f':
+    case WEIR_OPTION_FORMAT:
         if ((format = weir_many_choose(optarg, format_name)) < 0)
             return weir_command_misused(command, "the format is text, csv or json");
         many->result.format = (enum weir_result_format)format;
         return WEIR_MANY_GO_ON;
-    case 'J':
-    case 'C':
-        many->result.format = option == 'J' ? WEIR_RESULT_JSON : WEIR_RESULT_CSV;
+    case WEIR_OPTION_JSON:
+    case WEIR_OPTION_CSV:
+        many->result.format = option == WEIR_OPTION_JSON ? WEIR_RESULT_JSON : WEIR_RESULT_CSV;
         return WEIR_MANY_GO_ON;
-    case 'a':
-    case 'n':
-        if (!(many->result.limit = option == 'a' ? SIZE_MAX : weir_command_count(optarg)))
+    case WEIR_OPTION_ALL:
+    case WEIR_OPTION_LIMIT:
+        if (!(many->result.limit =
+                  option == WEIR_OPTION_ALL ? SIZE_MAX : weir_command_count(optarg)))
             return weir_command_misused(command, "--limit takes a number of rows, from 1");
         return WEIR_MANY_GO_ON;
-    case 'd':
+    case WEIR_OPTION_DATABASE:
         many->database = optarg;
         return WEIR_MANY_GO_ON;
-    case 'j':
+    case WEIR_OPTION_THREADS:
         many->threads = weir_command_count(optarg);
         if (!many->threads || many->threads > WEIR_MOST_THREADS)
             return weir_command_misused(command, "--threads takes a number from 1 to 256");
         return WEIR_MANY_GO_ON;
     default:
-        return option == 'h' ? weir_command_help(command) : weir_command_misused(command, NULL);
+        return option == WEIR_OPTION_HELP ? weir_command_help(command)
+                                          : weir_command_misused(command, NULL);
     }
 }
 

@@ -5,25 +5,6 @@
 #include "cli/command.h"
 #include "cli/result.h"
 
-#include <getopt.h>
-
-/* clang-format off */
-#define WEIR_MANY_OPTIONS                                                                          \
-    {"format", required_argument, NULL, 'f'}, {"json", no_argument, NULL, 'J'},                    \
-    {"csv", no_argument, NULL, 'C'}, {"limit", required_argument, NULL, 'n'},                      \
-    {"all", no_argument, NULL, 'a'}, {"threads", required_argument, NULL, 'j'},                    \
-    {"database", required_argument, NULL, 'd'}, {"help", no_argument, NULL, 'h'}, {0}
-/* clang-format on */
-#define WEIR_MANY_LETTERS "ad:n:j:h"
-#define WEIR_MANY_HELP                                                                             \
-    "  -d, --database FILE  Keep the logs in this database, with those of earlier runs.\n"         \
-    "                       With no PATH, use what it holds.\n"                                    \
-    "  --format FORMAT      text (the default), csv or json; also --csv and --json.\n"             \
-    "  -n, --limit N        Print the first N rows.\n"                                             \
-    "  -a, --all            Print every row.\n"                                                    \
-    "  -j, --threads N      Read N logs at once. Default: one for each core, up to 16.\n"          \
-    "  -h, --help           Show this help.\n"
-
 /* Start from zeros. */
 struct weir_many {
     struct weir_result result; /* a limit of 0 is none */

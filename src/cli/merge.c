@@ -1,8 +1,6 @@
 /* weir merge: one log from several. */
 #include "cli/rewrite_options.h"
 
-#include <getopt.h>
-
 static int merge_main(int argc, char **argv)
 {
     struct weir_rewrite_options options;
@@ -16,10 +14,4 @@ static int merge_main(int argc, char **argv)
                : weir_command_failed(&error);
 }
 
-const struct weir_command weir_merge_command = {
-    .name = "merge",
-    .arguments = "[OPTION...] -o OUT LOG...",
-    .summary = "Join logs into one.",
-    .options = WEIR_REWRITE_HELP,
-    .main = merge_main,
-};
+const struct weir_command weir_merge_command = {WEIR_MERGE_FIELDS, .main = merge_main};

@@ -1,4 +1,4 @@
-/* The settings table as flags, variables and help. */
+/* The settings table as flags and variables. */
 #pragma once
 
 #include "cli/command.h"
@@ -6,10 +6,8 @@
 
 enum { WEIR_OPTIONS_READ = -1 };
 
-/* Reads the variables and then the flags of the settings in `names`, which is NULL for all or else
- * a list like " output force ". Leaves optind at the first other argument. Returns
- * WEIR_OPTIONS_READ, or the exit status after help or bad usage; `junk_status` for a bad value. */
-int weir_options_read(const struct weir_command *command, const char *names, int junk_status,
-                      int argc, char **argv, struct weir_settings *settings);
-
-void weir_options_help(const char *names);
+/* Reads the variables and then the flags of a command whose options are settings. Leaves optind at
+ * the first other argument. Returns WEIR_OPTIONS_READ, or the exit status after help or bad usage;
+ * `junk_status` for a bad value. */
+int weir_options_read(const struct weir_command *command, int junk_status, int argc, char **argv,
+                      struct weir_settings *settings);

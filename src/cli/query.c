@@ -42,26 +42,21 @@ static void skip_comments(char **words)
 
 static int query_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"tables", no_argument, NULL, 't'},
-        {"columns", no_argument, NULL, 'c'},
-        WEIR_MANY_OPTIONS,
-    };
     const struct weir_command *command = &weir_query_command;
     struct weir_many many = {0};
     int listing = 0, status;
     skip_comments(argv);
-    for (int option; (option = getopt_long(argc, argv, WEIR_MANY_LETTERS, options, NULL)) != -1;) {
-        if (option == 't' || option == 'c')
+    for (int option; (option = weir_command_option(command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_TABLES || option == WEIR_OPTION_COLUMNS)
             listing = option;
         else if ((status = weir_many_option(command, option, &many)) != WEIR_MANY_GO_ON)
             return status;
     }
     int words = argc - optind;
-    if (listing && words > (listing == 'c'))
+    if (listing && words > (listing == WEIR_OPTION_COLUMNS))
         return weir_command_misused(command, "--tables takes no argument, and --columns one table");
     if (listing)
-        return describe(&many, listing == 'c', argv + optind);
+        return describe(&many, listing == WEIR_OPTION_COLUMNS, argv + optind);
     if (words < (many.database ? 1 : 2))
         return weir_command_misused(command,
                                     "expected a statement, and logs, folders or --database");
@@ -70,12 +65,4 @@ static int query_main(int argc, char **argv)
     return ask(&many, argv[optind], argv + optind + 1);
 }
 
-const struct weir_command weir_query_command = {
-    .name = "query",
-    .arguments = "[OPTION...] SQL PATH...",
-    .summary = "Answer a question in SQL about many logs, or folders of logs.",
-    .options = "  --tables             List the tables.\n"
-               "  --columns [TABLE]    List the columns of one table, or of all.\n"
-               "" WEIR_MANY_HELP,
-    .main = query_main,
-};
+const struct weir_command weir_query_command = {WEIR_QUERY_FIELDS, .main = query_main};

@@ -6,11 +6,8 @@
 #include "weir/format.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define SETTINGS " output force spool "
 
 /* A folder with no whole ledger is being made, or is debris. After this long it is the latter. */
 enum { SECONDS_TO_START = 60 };
@@ -136,8 +133,7 @@ static int recover_named(const char *path, const struct weir_settings *settings)
 static int recover_main(int argc, char **argv)
 {
     struct weir_settings settings;
-    int status =
-        weir_options_read(&weir_recover_command, SETTINGS, WEIR_EXIT_USAGE, argc, argv, &settings);
+    int status = weir_options_read(&weir_recover_command, WEIR_EXIT_USAGE, argc, argv, &settings);
     if (status != WEIR_OPTIONS_READ)
         return status;
     status = optind == argc ? recover_all(&settings) : 0;
@@ -146,17 +142,4 @@ static int recover_main(int argc, char **argv)
     return weir_command_flush() | status;
 }
 
-static void more_help(void)
-{
-    puts("\nWith no FOLDER, it recovers each of your dead jobs on this machine. A log goes where\n"
-         "its job would have put it, unless --output is given. Each log's path is printed.");
-    weir_options_help(SETTINGS);
-}
-
-const struct weir_command weir_recover_command = {
-    .name = "recover",
-    .arguments = "[OPTION...] [FOLDER...]",
-    .summary = "Build the log of a job whose weir run was killed.",
-    .more_help = more_help,
-    .main = recover_main,
-};
+const struct weir_command weir_recover_command = {WEIR_RECOVER_FIELDS, .main = recover_main};

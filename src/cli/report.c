@@ -5,7 +5,6 @@
 #include "log/destination.h"
 #include "weir/format.h"
 
-#include <getopt.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -73,15 +72,10 @@ static int report(const char *log_path, const char *wanted)
 
 static int report_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"output", required_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
     const struct weir_command *command = &weir_report_command;
     const char *wanted = NULL;
-    for (int option; (option = getopt_long(argc, argv, "ho:", options, NULL)) != -1;) {
-        if (option == 'h')
+    for (int option; (option = weir_command_option(command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_HELP)
             return weir_command_help(command);
         if (option == '?')
             return weir_command_misused(command, NULL);
@@ -94,12 +88,4 @@ static int report_main(int argc, char **argv)
     return report(argv[optind], wanted);
 }
 
-const struct weir_command weir_report_command = {
-    .name = "report",
-    .arguments = "[-o FILE.html] LOG",
-    .summary = "Write an interactive page that needs no network.",
-    .options = "  -o, --output FILE  Write the page there, or in that folder. By default it takes\n"
-               "                     the log's name with .html, in the current folder.\n"
-               "  -h, --help         Show this help.\n",
-    .main = report_main,
-};
+const struct weir_command weir_report_command = {WEIR_REPORT_FIELDS, .main = report_main};

@@ -3,7 +3,6 @@
 
 #include "weir/format.h"
 
-#include <getopt.h>
 #include <stdio.h>
 
 static void print_note(const char *text, void *context)
@@ -17,29 +16,18 @@ static void print_note(const char *text, void *context)
 int weir_rewrite_options_read(const struct weir_command *command, int argc, char **argv,
                               struct weir_rewrite_options *options, bool *perfetto)
 {
-    static const struct option flags[] = {
-        {"output", required_argument, NULL, 'o'},
-        {"force", no_argument, NULL, 'f'},
-        {"anonymize", no_argument, NULL, 'a'},
-        {"key-file", required_argument, NULL, 'k'},
-        {"help", no_argument, NULL, 'h'},
-        {"perfetto", no_argument, NULL, 'p'},
-        {0},
-    };
     *options = (struct weir_rewrite_options){.note = print_note};
-    for (int flag; (flag = getopt_long(argc, argv, "ho:", flags, NULL)) != -1;) {
-        if (flag == 'h')
+    for (int flag; (flag = weir_command_option(command, argc, argv)) != -1;) {
+        if (flag == WEIR_OPTION_HELP)
             return weir_command_help(command);
         if (flag == '?')
             return weir_command_misused(command, NULL);
-        if (flag == 'p' && !perfetto)
-            return weir_command_misused(command, "--perfetto is for weir convert");
-        if (flag == 'p')
+        if (perfetto && flag == WEIR_OPTION_PERFETTO)
             *perfetto = true;
-        options->output = flag == 'o' ? optarg : options->output;
-        options->key_file = flag == 'k' ? optarg : options->key_file;
-        options->force |= flag == 'f';
-        options->anonymize |= flag == 'a';
+        options->output = flag == WEIR_OPTION_OUTPUT ? optarg : options->output;
+        options->key_file = flag == WEIR_OPTION_KEY_FILE ? optarg : options->key_file;
+        options->force |= flag == WEIR_OPTION_FORCE;
+        options->anonymize |= flag == WEIR_OPTION_ANONYMIZE;
     }
     if (!options->output || !*options->output)
         return weir_command_misused(command, "expected -o OUT");

@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <getopt.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -169,8 +168,7 @@ static int run_main(int argc, char **argv)
     static struct run run;
     struct weir_error error;
     weir_survive_failed_writes();
-    int status =
-        weir_options_read(&weir_run_command, NULL, EXIT_OWN_FAILURE, argc, argv, &run.settings);
+    int status = weir_options_read(&weir_run_command, EXIT_OWN_FAILURE, argc, argv, &run.settings);
     if (status != WEIR_OPTIONS_READ)
         return status;
     if (optind == argc)
@@ -202,17 +200,4 @@ static int run_main(int argc, char **argv)
     return weir_child_imitate(&run.child);
 }
 
-static void more_help(void)
-{
-    weir_options_help(NULL);
-    puts("\nThe exit status is the command's; or 125 if weir itself fails before the command\n"
-         "starts, 126 if the command cannot run, and 127 if it is not found.");
-}
-
-const struct weir_command weir_run_command = {
-    .name = "run",
-    .arguments = "[OPTION...] -- COMMAND [ARGUMENT...]",
-    .summary = "Profile a command and all that it starts, and write one log.",
-    .more_help = more_help,
-    .main = run_main,
-};
+const struct weir_command weir_run_command = {WEIR_RUN_FIELDS, .main = run_main};

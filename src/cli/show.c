@@ -2,8 +2,6 @@
 #include "cli/command.h"
 #include "cli/show_views.h"
 
-#include <getopt.h>
-
 enum { TEXT_ROWS = 20 };
 
 static int show(const struct weir_topic *topic, const char *path, weir_table_view *view,
@@ -22,24 +20,17 @@ static int show(const struct weir_topic *topic, const char *path, weir_table_vie
 
 static int show_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},
-        {"all", no_argument, NULL, 'a'},
-        {"limit", required_argument, NULL, 'n'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
     const struct weir_command *command = &weir_show_command;
     bool is_json = false;
     size_t limit = 0;
-    for (int option; (option = getopt_long(argc, argv, "an:h", options, NULL)) != -1;) {
-        if (option == 'h')
+    for (int option; (option = weir_command_option(command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_HELP)
             return weir_command_help(command);
         if (option == '?')
             return weir_command_misused(command, NULL);
-        if (option == 'j')
+        if (option == WEIR_OPTION_JSON)
             is_json = true;
-        else if (!(limit = option == 'a' ? SIZE_MAX : weir_command_count(optarg)))
+        else if (!(limit = option == WEIR_OPTION_ALL ? SIZE_MAX : weir_command_count(optarg)))
             return weir_command_misused(command, "--limit takes a number of rows, from 1");
     }
     if (argc - optind != 2)
@@ -57,22 +48,4 @@ static int show_main(int argc, char **argv)
     return show(topic, argv[optind + 1], is_json ? weir_table_as_json : weir_table_as_text, limit);
 }
 
-static void list_topics(void)
-{
-    puts("\nTopics:");
-    const struct weir_topic *topic;
-    for (size_t i = 0; (topic = weir_topic_at(i)); i++)
-        printf("  %-10s %s\n", weir_topic_name(topic), weir_topic_description(topic));
-}
-
-const struct weir_command weir_show_command = {
-    .name = "show",
-    .arguments = "[--json] [--all | --limit N] TOPIC LOG",
-    .summary = "List a job's files, calls, processes and more.",
-    .options = "  --json         Print a JSON object with every row, in bytes and seconds.\n"
-               "  -a, --all      Print every row, and not only the first 20.\n"
-               "  -n, --limit N  Print the first N rows.\n"
-               "  -h, --help     Show this help.\n",
-    .more_help = list_topics,
-    .main = show_main,
-};
+const struct weir_command weir_show_command = {WEIR_SHOW_FIELDS, .main = show_main};

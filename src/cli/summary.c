@@ -5,8 +5,6 @@
 #include "cli/summary_views.h"
 #include "json/json.h"
 
-#include <getopt.h>
-
 static bool show(const char *log_path, bool is_json, FILE *out, struct weir_error *error)
 {
     struct weir_log *log = weir_log_open(log_path, error);
@@ -29,16 +27,11 @@ bool weir_summary_print(const char *log_path, FILE *out, struct weir_error *erro
 
 static int summary_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
-    };
     bool is_json = false;
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-        if (option == 'h')
+    for (int option; (option = weir_command_option(&weir_summary_command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_HELP)
             return weir_command_help(&weir_summary_command);
-        if (option != 'j')
+        if (option != WEIR_OPTION_JSON)
             return weir_command_misused(&weir_summary_command, NULL);
         is_json = true;
     }
@@ -55,11 +48,4 @@ static int summary_main(int argc, char **argv)
     return weir_command_flush() | status;
 }
 
-const struct weir_command weir_summary_command = {
-    .name = "summary",
-    .arguments = "[--json] LOG...",
-    .summary = "Show where a job's time went.",
-    .options = "  --json      Print a JSON object for each log, in bytes and seconds.\n"
-               "  -h, --help  Show this help.\n",
-    .main = summary_main,
-};
+const struct weir_command weir_summary_command = {WEIR_SUMMARY_FIELDS, .main = summary_main};

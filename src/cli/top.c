@@ -6,7 +6,6 @@
 #include "json/live.h"
 
 #include <dirent.h>
-#include <getopt.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -58,26 +57,21 @@ static bool check_place(const char *place, struct weir_error *error)
 
 static int top_main(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"once", no_argument, NULL, '1'},           {"json", no_argument, NULL, 'j'},
-        {"interval", required_argument, NULL, 'n'}, {"spool", required_argument, NULL, 's'},
-        {"help", no_argument, NULL, 'h'},           {0},
-    };
     const char *variable = getenv("WEIR_SPOOL");
     struct weir_live live = {.place = variable ? variable : ""};
     bool is_json = false, is_once = !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
     int milliseconds = 1000;
-    for (int option; (option = getopt_long(argc, argv, "hn:", options, NULL)) != -1;) {
-        if (option == 'h')
+    for (int option; (option = weir_command_option(&weir_top_command, argc, argv)) != -1;) {
+        if (option == WEIR_OPTION_HELP)
             return weir_command_help(&weir_top_command);
         if (option == '?')
             return weir_command_misused(&weir_top_command, NULL);
-        if (option == 'n' && !(milliseconds = interval_of(optarg)))
+        if (option == WEIR_OPTION_INTERVAL && !(milliseconds = interval_of(optarg)))
             return weir_command_misused(&weir_top_command,
                                         "--interval takes seconds, from 0.1 to 3600");
-        live.place = option == 's' ? optarg : live.place;
-        is_json |= option == 'j';
-        is_once |= option == 'j' || option == '1';
+        live.place = option == WEIR_OPTION_SPOOL ? optarg : live.place;
+        is_json |= option == WEIR_OPTION_JSON;
+        is_once |= option == WEIR_OPTION_JSON || option == WEIR_OPTION_ONCE;
     }
     if (optind < argc)
         return weir_command_misused(&weir_top_command, "takes no arguments but options");
@@ -93,14 +87,4 @@ static int top_main(int argc, char **argv)
     return status;
 }
 
-const struct weir_command weir_top_command = {
-    .name = "top",
-    .arguments = "[--once] [--json] [-n SECONDS] [--spool PATH]",
-    .summary = "Watch this machine's running jobs, and see why one hangs.",
-    .options = "  --once                  Print one snapshot, as it does without a terminal.\n"
-               "  --json                  Print one snapshot as JSON, in bytes and seconds.\n"
-               "  -n, --interval SECONDS  The time that rates are measured over. Default: 1\n"
-               "  --spool PATH            Where 'weir run --spool' keeps its counts (WEIR_SPOOL).\n"
-               "  -h, --help              Show this help.\n",
-    .main = top_main,
-};
+const struct weir_command weir_top_command = {WEIR_TOP_FIELDS, .main = top_main};

@@ -8,13 +8,8 @@
 
 const struct weir_setting weir_setting_table[WEIR_SETTING_COUNT] = {
 #define WEIR_SETTING(name, letter, kind, scope, standard, help)                                    \
-    {#name,                                                                                        \
-     standard,                                                                                     \
-     help,                                                                                         \
-     WEIR_SETTING_##kind,                                                                          \
-     WEIR_SCOPE_##scope,                                                                           \
-     offsetof(struct weir_settings, name),                                                         \
-     letter},
+    {#name, standard, WEIR_SETTING_##kind, WEIR_SCOPE_##scope,                                     \
+     offsetof(struct weir_settings, name)},
 #include "../../spec/settings.def"
 #undef WEIR_SETTING
 };

@@ -49,11 +49,9 @@ static inline bool weir_settings_ask_trace(const struct weir_settings *settings)
 struct weir_setting {
     const char *name;
     const char *standard;
-    const char *help;
     enum weir_setting_kind kind;
     enum weir_setting_scope scope;
     unsigned offset;
-    char letter;
 };
 
 extern const struct weir_setting weir_setting_table[WEIR_SETTING_COUNT];

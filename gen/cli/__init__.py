@@ -1,0 +1,1 @@
+"""Makes the parser, help, man pages and completion of weir from spec/commands.txt."""
