@@ -58,7 +58,7 @@ def page(name: str, summary: str, version: str, sections: dict[str, str]) -> str
     purpose = summary[0].lower() + summary[1:].rstrip(".")
     return (
         f'.TH {name.upper()} 1 {date} "Weir {version}" "Weir manual"\n.nh\n.ad l\n'
-        f".SH NAME\n{escaped(name)} \\- {escaped(purpose)}\n"
+        f".SH NAME\n{escaped(name)} \\-\n{prose(purpose)}"
         + "".join(f".SH {heading}\n{text}" for heading, text in sections.items() if text)
     )
 
