@@ -1,0 +1,71 @@
+# frozen_string_literal: true
+
+module Weir
+  # An open log, and a collection of its modules.
+  class LogFile
+    include Enumerable
+
+    # With a block, closes the log after it and returns its value.
+    def self.open(path, **options)
+      log = new(path, **options)
+      return log unless block_given?
+
+      begin
+        yield log
+      ensure
+        log.close
+      end
+    end
+
+    attr_reader :name, :modules
+
+    # `verify: false` admits a log that has lost its trailer or has records of a newer version.
+    def initialize(path, verify: true)
+      @name = File.path(path)
+      @native = Native::Log.open(@name)
+      @native.verify if verify
+      @facts = @native.facts
+      @mounts = mount_points.map { |mount| mount.dup.freeze }
+      @modules = @facts[:sections].map { |facts| Module.new(@native, @mounts, facts) }.freeze
+    ensure
+      @native&.close unless @modules
+    end
+
+    %i[version exe uid job_id nprocs start_time end_time run_time metadata mount_points].each do |fact|
+      define_method(fact) { @facts[fact] }
+    end
+
+    def partial? = modules.any?(&:partial?)
+    def trace? = @facts[:trace]
+    def close = @native.close
+    def closed? = @native.closed?
+
+    def each(&block)
+      return enum_for { modules.size } unless block
+
+      modules.each(&block)
+      self
+    end
+    alias each_module each
+
+    # A module by its name, such as "MPI-IO" or :mpiio, or nil if the log has none.
+    def [](name)
+      wanted = name.to_s.delete("-/")
+      find { |mod| mod.name.delete("-/").casecmp?(wanted) }
+    end
+
+    # Yields each traced call. `during` is a range of seconds since the job began.
+    def each_event(rank: nil, layer: nil, during: (0..), &block)
+      return enum_for(__method__, rank: rank, layer: layer, during: during) unless block
+
+      @native.events(rank, layer&.to_s, during.begin || 0, during.end || Float::INFINITY).drain(&block)
+      self
+    end
+
+    # What `weir summary --json` prints.
+    def summary = @summary ||= @native.summary(name).to_a.first
+    def findings = summary[:findings]
+    def table(topic) = Table.new(@native, topic)
+    def inspect = "#<#{self.class} #{name.inspect}#{" (closed)" if closed?}>"
+  end
+end
