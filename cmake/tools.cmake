@@ -8,6 +8,7 @@ pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.26)
 find_package(Threads REQUIRED)
 find_library(IBERTY iberty REQUIRED)
+find_path(IBERTY_HEADERS libiberty/demangle.h REQUIRED)
 
 file(GLOB_RECURSE log_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/log/*.c src/analysis/*.c src/rewrite/*.c)
 add_library(weirlog_objects OBJECT ${log_sources} ${GENERATED}/counters.c)
@@ -18,4 +19,5 @@ file(GLOB command_sources CONFIGURE_DEPENDS src/archive/*.c src/cli/*.c src/coll
 add_executable(weir ${command_sources} ${GENERATED}/calls.c)
 target_link_libraries(weir PRIVATE weirlog_objects PkgConfig::JANSSON PkgConfig::LIBDW ${IBERTY})
 target_link_libraries(weir PRIVATE PkgConfig::CURSES PkgConfig::SQLITE Threads::Threads)
+target_include_directories(weir SYSTEM PRIVATE ${IBERTY_HEADERS})
 install(TARGETS weir DESTINATION bin)
