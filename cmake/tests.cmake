@@ -35,3 +35,11 @@ foreach(source IN LISTS program_tests)
   set_tests_properties(program/${name} PROPERTIES
     ENVIRONMENT TEST_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900)
 endforeach()
+
+# Python was not built with ASan, so its runtime must be loaded first, and C++'s for it to wrap.
+if(WEIR_SANITIZE)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set_property(TEST program/test_python APPEND PROPERTY ENVIRONMENT
+               LD_PRELOAD=${asan}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
+endif()

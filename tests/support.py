@@ -63,10 +63,10 @@ def started(*command, **options):
                         process.wait(5)
 
 
-def run(*command, status=0, stdin="", **options):
+def run(*command, status=0, stdin="", patience=PATIENCE, **options):
     """Run a command to its end and check its status, which is -N for death by signal N."""
     with started(*command, **options) as process:
-        stdout, stderr = process.communicate(stdin, timeout=PATIENCE)
+        stdout, stderr = process.communicate(stdin, timeout=patience)
     assert process.returncode == status, f"{process.args}\n{stdout}\n{stderr}"
     return subprocess.CompletedProcess(process.args, status, stdout, stderr)
 

@@ -90,6 +90,9 @@ WEIR_API enum weir_type weir_counter_type(const struct weir_module *module, int 
 WEIR_API enum weir_unit weir_counter_unit(const struct weir_module *module, int counter);
 WEIR_API enum weir_rule weir_counter_rule(const struct weir_module *module, int counter);
 WEIR_API int weir_counter_partner(const struct weir_module *module, int counter); /* or -1 */
+/* Whether a value of the counter tells anything. */
+WEIR_API bool weir_counter_is_known(const struct weir_module *module, int counter,
+                                    union weir_value value);
 
 /* Finds whether AutoPerf was built not to time synchronisation. Such a log holds zeros in counters
  * that were never measured, and the second function is false for their names. */

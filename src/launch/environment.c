@@ -32,14 +32,19 @@ static bool prepend(const char *name, const char *item)
     return list && *list ? set(name, "%s:%s", item, list) : set(name, "%s", item);
 }
 
+/* Beside the command's own folder. */
+#ifndef RUNTIME_FOLDER
+#define RUNTIME_FOLDER "/lib/"
+#endif
+
 static bool find_library(char path[PATH_MAX], struct weir_error *error)
 {
-    char wanted[PATH_MAX + sizeof "/lib/" LIBRARY];
+    char wanted[PATH_MAX + sizeof RUNTIME_FOLDER LIBRARY];
     if (!realpath("/proc/self/exe", wanted))
         return weir_fail_errno(error, "cannot find " LIBRARY ": /proc/self/exe");
     *strrchr(wanted, '/') = '\0';
     char *slash = strrchr(wanted, '/');
-    sprintf(slash ? slash : wanted, "/lib/" LIBRARY);
+    sprintf(slash ? slash : wanted, RUNTIME_FOLDER LIBRARY);
     if (!realpath(wanted, path) || access(path, R_OK) != 0)
         return weir_fail_errno(error, "%s", wanted);
     if (strpbrk(path, ":;"))

@@ -2,6 +2,7 @@
 #include "model/schema.h"
 #include "weir/log.h"
 
+#include <math.h>
 #include <string.h>
 
 int weir_counter_count(const struct weir_module *module)
@@ -54,4 +55,19 @@ enum weir_rule weir_counter_rule(const struct weir_module *module, int counter)
 int weir_counter_partner(const struct weir_module *module, int counter)
 {
     return module->counters[counter].partner;
+}
+
+/* An amount or a duration is unknown if it is below 0 at all: some releases added up unknowns. */
+bool weir_counter_is_known(const struct weir_module *module, int counter, union weir_value value)
+{
+    enum weir_type type = module->counters[counter].type;
+    enum weir_unit unit = module->counters[counter].unit;
+    if (type == WEIR_TYPE_TEXT)
+        return value.text && *value.text;
+    if (type == WEIR_TYPE_REAL)
+        return isfinite(value.real) &&
+               (unit == WEIR_UNIT_SECONDS ? value.real >= 0 : value.real != WEIR_UNKNOWN);
+    if (unit == WEIR_UNIT_COUNT || unit == WEIR_UNIT_BYTES)
+        return value.integer >= 0;
+    return value.integer != (unit == WEIR_UNIT_ID ? 0 : WEIR_UNKNOWN);
 }

@@ -1,0 +1,34 @@
+# The Python package. pip builds it into a wheel; the tests import it from python/ in their build.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB python_sources CONFIGURE_DEPENDS bindings/python/native/*.c)
+add_library(weir_python MODULE ${python_sources} src/cli/show_json.c src/json/summary.c
+                               src/json/table.c src/json/values.c)
+set_source_files_properties(${python_sources} PROPERTIES COMPILE_DEFINITIONS
+                            Py_LIMITED_API=0x030B0000)
+target_link_libraries(weir_python PRIVATE Python3::Module weirlog_objects weirtimers
+                                          PkgConfig::JANSSON Threads::Threads)
+target_link_options(weir_python PRIVATE LINKER:--as-needed,--gc-sections,-Bsymbolic)
+set(python_package ${PROJECT_BINARY_DIR}/python/weir)
+set_target_properties(weir_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
+                      LIBRARY_OUTPUT_DIRECTORY ${python_package} INSTALL_RPATH "$ORIGIN")
+
+if(NOT SKBUILD)
+  file(GLOB python_modules CONFIGURE_DEPENDS bindings/python/weir/*.py*)
+  file(MAKE_DIRECTORY ${python_package})
+  foreach(module IN LISTS python_modules)
+    get_filename_component(name ${module} NAME)
+    file(CREATE_LINK ${module} ${python_package}/${name} SYMBOLIC)
+  endforeach()
+  return()
+endif()
+
+# The command is the executable itself, with no script before it. Its library is not in lib/, which
+# `pip install --target` leaves out.
+set_source_files_properties(src/launch/environment.c PROPERTIES COMPILE_DEFINITIONS
+                            RUNTIME_FOLDER="/libexec/weir/")
+install(TARGETS weir DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
+install(TARGETS runtime DESTINATION ${SKBUILD_DATA_DIR}/libexec/weir COMPONENT python)
+install(TARGETS weir_python DESTINATION weir COMPONENT python)
+# A wheel has no links. Under its soname, the one copy also serves C code that has regions.
+install(FILES $<TARGET_FILE:weirtimers> DESTINATION weir RENAME libweirtimers.so.0 COMPONENT python)
