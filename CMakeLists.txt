@@ -24,6 +24,8 @@ set(GENERATED ${PROJECT_BINARY_DIR}/generated)
 include_directories(src include ${GENERATED})
 add_compile_definitions(_GNU_SOURCE WEIR_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes $<$<BOOL:${WEIR_WERROR}>:-Werror>)
+# Fused multiplication and addition would make a log's figures depend on the processor that reads it.
+add_compile_options(-ffp-contract=off)
 if(WEIR_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)

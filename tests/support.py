@@ -20,6 +20,8 @@ WEIR = BUILD / "bin" / "weir"
 RUNTIME = BUILD / "lib" / "libweir.so"
 # Where scripts/get-mpis put the MPIs of packages/conda.txt.
 CONDA_MPIS = Path(os.environ.get("TEST_MPIS", REPO / "build" / "mpis")).resolve()
+# Where the libraries are, if the build under test is for AArch64. See test_ports.py.
+SYSROOT = os.environ.get("TEST_SYSROOT")
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 # Only a hang takes this many seconds.
@@ -71,8 +73,15 @@ def run(*command, status=0, stdin="", patience=PATIENCE, **options):
     return subprocess.CompletedProcess(process.args, status, stdout, stderr)
 
 
+def qemu(sysroot):
+    return ["qemu-aarch64", "-L", sysroot]
+
+
+EMULATOR = qemu(SYSROOT) if SYSROOT else []
+
+
 def weir(*arguments, **options):
-    return run(WEIR, *arguments, **options)
+    return run(*EMULATOR, WEIR, *arguments, **options)
 
 
 @dataclass(frozen=True)
@@ -119,6 +128,7 @@ def build(name, *flags, mpi=None, shmem=False):
     """Compile a file of tests/programs, once for all tests, and return the executable."""
     source = PROGRAMS / name
     plain, wrapper = {".c": ("gcc", "mpicc"), ".F90": ("gfortran", "mpif90")}[source.suffix]
+    plain = f"aarch64-linux-gnu-{plain}" if SYSROOT else plain
     compiler = mpi.tool("oshcc" if shmem else wrapper) if mpi else tool(plain)
     command = [compiler, "-O1", "-pthread", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", *flags, source]
     command += mpi.flags(source) if mpi else []
@@ -204,7 +214,7 @@ class Dump:
 def profile(folder, *command, **options):
     """Run a command under weir in a folder, and return the dump of its log."""
     log = folder / "job.darshan"
-    weir("run", "-q", "-o", log, "--", *command, cwd=folder, **options)
+    weir("run", "-q", "-o", log, "--", *EMULATOR, *command, cwd=folder, **options)
     return Dump(log)
 
 

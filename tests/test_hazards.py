@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import MIB, Dump, build, in_order, profile, require, run, tool, weir
+from support import EMULATOR, MIB, Dump, build, in_order, profile, require, run, tool, weir
 
 
 def written(job, name, module="POSIX"):
@@ -67,7 +67,7 @@ def test_cancelled_threads_and_their_cleanup_handlers(tmp_path):
 
 def test_signal_handlers_that_open_files_and_share_a_descriptor(tmp_path):
     log = tmp_path / "job.darshan"
-    loops = int(weir("run", "-q", "-o", log, "--", build("hazards.c"), "signals").stdout)
+    loops = int(weir("run", "-q", "-o", log, "--", *EMULATOR, build("hazards.c"), "signals").stdout)
     job = Dump(log)
     assert written(job, "data") == (loops + 200, Path("data").stat().st_size)
     assert written(job, "loop") == (loops, loops)

@@ -39,6 +39,19 @@ static struct moment read_both(void)
     return best;
 }
 
+/* AArch64's counter may tick only every 40 ns, which leaves a measured rate seconds a day out. The
+ * processor states the exact rate, unless its firmware is wrong. */
+static uint64_t refined(uint64_t measured)
+{
+#if defined(__aarch64__)
+    uint64_t stated;
+    __asm__("mrs %0, cntfrq_el0" : "=r"(stated));
+    if (stated > measured - measured / 100 && stated < measured + measured / 100)
+        return stated;
+#endif
+    return measured;
+}
+
 struct weir_clock weir_clock_calibrate(void)
 {
     struct weir_clock clock = {.cycles = has_steady_cycles(), .ticks_per_second = 1000000000};
@@ -46,8 +59,9 @@ struct weir_clock weir_clock_calibrate(void)
         struct moment first = read_both();
         nanosleep(&(struct timespec){.tv_nsec = SPAN_NANOSECONDS}, NULL);
         struct moment last = read_both();
-        clock.ticks_per_second = (uint64_t)((double)(last.cycles - first.cycles) * 1e9 /
-                                            (double)(last.nanoseconds - first.nanoseconds));
+        clock.ticks_per_second =
+            refined((uint64_t)((double)(last.cycles - first.cycles) * 1e9 /
+                               (double)(last.nanoseconds - first.nanoseconds)));
     }
     clock.origin = weir_clock_read(&clock);
     return clock;

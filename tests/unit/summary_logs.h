@@ -75,8 +75,8 @@ static inline void summarise_log(int64_t ranks, const char *metadata, bool keeps
 {
     struct scratch file = scratch_open();
     struct weir_job job = {.ranks = ranks,
-                           .start = {1000},
-                           .end = {1000 + WALL},
+                           .start.tv_sec = 1000,
+                           .end.tv_sec = 1000 + WALL,
                            .command = "app",
                            .metadata = metadata};
     assert_true(weir_writer_finish(writer, &job, file.fd, &error));

@@ -14,7 +14,9 @@ struct walk {
     struct weir_thread *thread;
     const struct weir_call *call;
     uintptr_t (*get_address)(struct _Unwind_Context *), (*get_frame)(struct _Unwind_Context *);
-    const void *entry; /* in the outermost function of the binding */
+    uintptr_t (*get_register)(struct _Unwind_Context *, int);
+    const void *entry;      /* in the outermost function of the binding */
+    uintptr_t frame_record; /* that function's, on AArch64 */
     struct weir_origin origin;
 };
 
@@ -29,15 +31,22 @@ bool weir_is_binding(const char *name)
     return false;
 }
 
-/* The callee keeps its return address somewhere in its frame, which ends at `top`. */
-static size_t distance_to(const struct weir_call *call, const void *address, void *const *top)
+/* Where the binding's outermost frame keeps its return address. A search for the value would not
+ * do: on AArch64 the loader leaves a copy at the frame's top, which later calls do not renew. */
+static const void *return_place(const struct walk *walk, struct _Unwind_Context *caller)
 {
-    for (void *const *place = top - 1; (const char *)place > (const char *)call; place--)
-        if (*place == address)
-            return (const char *)place - (const char *)call < FARTHEST
-                       ? (size_t)((const char *)place - (const char *)call)
-                       : 0;
-    return 0;
+#if defined(__x86_64__)
+    return (void *const *)walk->get_frame(caller) - 1;
+#else
+    uintptr_t place = walk->frame_record + sizeof(void *);
+    return place < walk->get_frame(caller) ? (const void *)place : NULL;
+#endif
+}
+
+static size_t distance_to(const struct weir_call *call, const void *address, const void *place)
+{
+    size_t distance = (uintptr_t)place - (uintptr_t)call;
+    return distance < FARTHEST && weir_binding_caller(call, distance) == address ? distance : 0;
 }
 
 static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *argument)
@@ -49,10 +58,14 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *argument
     const struct weir_code *code = weir_code_at(walk->thread, address);
     if (code && weir_is_binding(strrchr(code->file->leaf, '/') + 1)) {
         walk->entry = address;
+#if defined(__aarch64__)
+        enum { FRAME_POINTER = 29 };
+        walk->frame_record = walk->get_register(context, FRAME_POINTER);
+#endif
         return _URC_NO_REASON;
     }
     walk->origin.caller = address;
-    walk->origin.distance = distance_to(walk->call, address, (void *)walk->get_frame(context));
+    walk->origin.distance = distance_to(walk->call, address, return_place(walk, context));
     return _URC_END_OF_STACK;
 }
 
@@ -91,16 +104,21 @@ static bool serves_another(const void *entry, uint32_t id)
 struct weir_origin weir_binding_trace(struct weir_thread *thread, const struct weir_call *call)
 {
     static _Unwind_Reason_Code (*unwind)(_Unwind_Trace_Fn, void *);
-    static void *get_address, *get_frame;
+    static void *get_address, *get_frame, *get_register;
     if (!__atomic_load_n(&unwind, __ATOMIC_ACQUIRE)) {
         get_address = weir_symbol_next("_Unwind_GetIP", NULL);
         get_frame = weir_symbol_next("_Unwind_GetCFA", NULL);
+        get_register = weir_symbol_next("_Unwind_GetGR", NULL);
         __atomic_store_n(&unwind, weir_symbol_next("_Unwind_Backtrace", NULL), __ATOMIC_RELEASE);
     }
-    struct walk walk = {weir_thread_enter(&thread), call, get_address, get_frame, NULL, {0}};
+    struct walk walk = {.thread = weir_thread_enter(&thread),
+                        .call = call,
+                        .get_address = get_address,
+                        .get_frame = get_frame,
+                        .get_register = get_register};
     if (!walk.thread)
         return walk.origin;
-    if (unwind && get_address && get_frame)
+    if (unwind && get_address && get_frame && get_register)
         unwind(visit, &walk);
     weir_thread_leave(walk.thread);
     walk.origin.is_helper = walk.entry && serves_another(walk.entry, call->id);

@@ -17,4 +17,15 @@ struct weir_origin {
 /* Unwinds from a wrapper that a binding called. */
 struct weir_origin weir_binding_trace(struct weir_thread *thread, const struct weir_call *call);
 
+/* The return address that lies at an origin's distance from a call's event. */
+WEIR_INLINE const void *weir_binding_caller(const struct weir_call *call, size_t distance)
+{
+    const void *address = *(void *const *)((const char *)call + distance);
+#if defined(__aarch64__)
+    /* Code built with pointer authentication saves it signed. This is xpaclri, or else a no-op. */
+    __asm__("mov x30, %0\n\thint 7\n\tmov %0, x30" : "+r"(address) : : "x30");
+#endif
+    return address;
+}
+
 #pragma GCC visibility pop

@@ -53,7 +53,7 @@ static struct weir_site *follow(struct weir_thread *thread, struct weir_site *re
                                 const struct weir_call *call)
 {
     if (weir_likely(relay->relay)) {
-        const void *caller = *(void *const *)((const char *)call + relay->relay);
+        const void *caller = weir_binding_caller(call, relay->relay);
         struct weir_site *site = *weir_site_place(thread, caller);
         if (weir_unlikely(!site || site->caller != caller || site->id != call->id))
             site = weir_site_known(thread, call->id, caller);

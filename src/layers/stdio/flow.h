@@ -76,6 +76,7 @@ WEIR_INLINE bool weir_flow_begin(struct weir_flow *event)
                         stream->marks[direction] == event->cursor &&
                         weir_flow_fits(event, form >= WEIR_COUNTED ? stream->margin : needed))) {
             stream->marks[direction] = NULL;
+            weir_stream_fence();
             event->grip.stream = stream;
             if (weir_is_tracing()) {
                 event->grip.cell = stream->cell;

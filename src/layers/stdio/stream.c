@@ -150,6 +150,7 @@ bool weir_stream_grip(struct weir_thread *thread, FILE *file, bool exclusive,
     if (alone || exclusive || taken_over)
         count_inline(grip, file);
     mark(stream, file, false);
+    weir_stream_fence();
     return true;
 }
 

@@ -76,4 +76,13 @@ void weir_stream_occupy(const struct weir_grip *grip, const struct weir_call *ca
 /* Counts what inline code left in the thread's streams, or at the process's end in all of them. */
 void weir_streams_sweep(struct weir_thread *thread, bool ending);
 
+/* Follows the clearing of a mark, which other threads must see before they see its cursor move.
+ * x86-64 keeps stores in order by itself. */
+WEIR_INLINE void weir_stream_fence(void)
+{
+#if defined(__aarch64__)
+    __asm__ volatile("dmb ishst" : : : "memory");
+#endif
+}
+
 #pragma GCC visibility pop
