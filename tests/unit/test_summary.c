@@ -79,7 +79,8 @@ TEST(support_files_are_kept_apart)
     ADD(POSIX, "/f", 0, "BYTES_WRITTEN=7 F_WRITE_TIME=0.5");
     ADD(PROCESS, "app", 0, "ROLE=rank F_IO_TIME=0.5");
     summarise(1, MPI_JOB);
-    assert_string_equal(summary->verdict, "I/O does not matter here: it took 0.5% of the run.");
+    assert_string_equal(summary->verdict, "I/O does not matter here: it took 0.5% of the run. MPI "
+                                          "is not the problem either: the time goes to computing.");
     assert_int_equal(summary->layers[0].bytes[WEIR_WRITE], 7);
     assert_int_equal(summary->files_touched, 1);
     assert_int_equal(summary->support.bytes[WEIR_WRITE], 900);
