@@ -30,7 +30,7 @@ module Weir
   module LUSTRE
     # One component of a file's layout.
     class Record
-      def osts = self[:OST_ID]
+      def osts = self[:LUSTRE_OST_ID]
     end
   end
 end
