@@ -33,7 +33,14 @@ def sanitized(folder):
     script = "puts RbConfig::CONFIG.values_at('rubyhdrdir', 'rubyarchhdrdir')"
     flags = [f"-isystem{path}" for path in run(tool("ruby"), "-e", script).stdout.splitlines()]
     flags += [f"-I{path}" for path in (RUBY / "ext", REPO / "src", REPO / "include")]
-    flags += f"-I{BUILD}/generated", "-D_GNU_SOURCE", "-g", "-shared", "-fPIC", "-fvisibility=hidden"
+    flags += (
+        f"-I{BUILD}/generated",
+        "-D_GNU_SOURCE",
+        "-g",
+        "-shared",
+        "-fPIC",
+        "-fvisibility=hidden",
+    )
     flags += "-Wall", "-Wextra", "-Wshadow", "-Werror", "-ffunction-sections", "-Wl,--gc-sections"
     flags += "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     inputs = [*RUBY.glob("ext/*.c"), *BUILD.glob("CMakeFiles/weirlog_objects.dir/**/*.o")]

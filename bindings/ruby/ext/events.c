@@ -113,6 +113,18 @@ static VALUE log_events(VALUE log, VALUE rank, VALUE layer, VALUE from, VALUE to
     return self;
 }
 
+/* The layer of each function that the trace knows. */
+static VALUE log_layers(VALUE log)
+{
+    VALUE self = log_events(log, Qnil, Qnil, RB_INT2FIX(0), RB_INT2FIX(0)), layers = rb_ary_new();
+    struct events *events = RTYPEDDATA_DATA(self);
+    for (int32_t i = 0; weir_trace_function_layer(events->reader, i); i++)
+        rb_ary_push(layers, weir_ruby_text(weir_trace_function_layer(events->reader, i)));
+    weir_ruby_stream_close(&events->stream);
+    RB_GC_GUARD(self);
+    return layers;
+}
+
 void weir_ruby_define_events(VALUE weir, VALUE log_class)
 {
     operations[WEIR_READ] = weir_ruby_symbol("read");
@@ -125,4 +137,5 @@ void weir_ruby_define_events(VALUE weir, VALUE log_class)
                                          "host", "rank", "process", "thread", "operation", "offset",
                                          "length", "start", "end", NULL);
     rb_define_method(log_class, "events", log_events, 4);
+    rb_define_method(log_class, "layers", log_layers, 0);
 }

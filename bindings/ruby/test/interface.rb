@@ -77,7 +77,7 @@ class Interface < Minitest::Test
     Weir.open(TRACED) do |log|
       all = log.each_event.to_a
       { { rank: 1 } => ->(event) { event.rank == 1 },
-        { layer: "MPI-IO" } => ->(event) { event.layer == "MPI-IO" },
+        { layer: :mpiio } => ->(event) { event.layer == "MPI-IO" },
         { during: 0.05..0.07 } => ->(event) { event.end >= 0.05 && event.start <= 0.07 } }.each do |filter, test|
         assert_includes 1...all.size, all.count(&test)
         assert_equal all.select(&test), log.each_event(**filter).to_a

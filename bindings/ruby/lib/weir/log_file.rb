@@ -49,16 +49,14 @@ module Weir
     alias each_module each
 
     # A module by its name, such as "MPI-IO" or :mpiio, or nil if the log has none.
-    def [](name)
-      wanted = name.to_s.delete("-/")
-      find { |mod| mod.name.delete("-/").casecmp?(wanted) }
-    end
+    def [](name) = find { |mod| same_name?(mod.name, name) }
 
     # Yields each traced call. `during` is a range of seconds since the job began.
     def each_event(rank: nil, layer: nil, during: (0..), &block)
       return enum_for(__method__, rank: rank, layer: layer, during: during) unless block
 
-      @native.events(rank, layer&.to_s, during.begin || 0, during.end || Float::INFINITY).drain(&block)
+      layer &&= @native.layers.find { |known| same_name?(known, layer) } || layer.to_s
+      @native.events(rank, layer, during.begin || 0, during.end || Float::INFINITY).drain(&block)
       self
     end
 
@@ -67,5 +65,9 @@ module Weir
     def findings = summary[:findings]
     def table(topic) = Table.new(@native, topic)
     def inspect = "#<#{self.class} #{name.inspect}#{" (closed)" if closed?}>"
+
+    private
+
+    def same_name?(known, typed) = known.delete("-/").casecmp?(typed.to_s.delete("-/"))
   end
 end
