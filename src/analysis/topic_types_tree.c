@@ -65,6 +65,11 @@ static const char *put_value(const char *text, FILE *json)
 static void put_arguments(const char *text, FILE *json)
 {
     for (const char *equals; (equals = strchr(text, '=')); text += strspn(text, "] ")) {
+        /* That of a resized type is among the measures, and strict parsers refuse a key twice. */
+        if (strncmp(text, "extent=", strlen("extent=")) == 0) {
+            text += strcspn(text, " ");
+            continue;
+        }
         fputc(',', json);
         weir_types_put_string(text, (size_t)(equals - text), json);
         bool is_array = equals[1] == '[';

@@ -94,6 +94,13 @@ class Interface < Minitest::Test
     end
   end
 
+  # Newer releases of Ruby's JSON warn of that.
+  def test_no_key_comes_twice_in_a_tree
+    trees = Weir.open(TRACED) { |log| log.instance_variable_get(:@native).table("types").to_a }.filter_map { _1[:tree] }
+    assert_match(/resized/, trees.join)
+    trees.each { |tree| assert_equal tree.scan('"bytes"').size, tree.scan('"extent"').size }
+  end
+
   def test_errors_name_the_file_and_the_cause
     File.write("empty", "")
     { "absent" => /No such file/, "." => /directory/, "empty" => /empty/, __FILE__ => /not a/ }.each do |path, cause|
