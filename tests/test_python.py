@@ -263,6 +263,14 @@ def long_trace(records):
     return opened(log.build(DXT_POSIX=log.regions()["DXT_POSIX"] * records))
 
 
+def test_a_long_trace_is_read_whole():
+    events = [[n, 10, 0.5, 1.0] for n in range(1000)]
+    log = Log(modules={"DXT_POSIX": (1, [trace(events, [])])})
+    table = opened(log.build(DXT_POSIX=log.regions()["DXT_POSIX"] * 110)).trace().read()
+    assert numpy.array_equal(table["offset"], numpy.tile(numpy.arange(1000), 110))
+    assert table.to_pandas()["operation"].value_counts().to_dict() == {"write": 110_000}
+
+
 @pytest.mark.plain_build_only
 def test_batches_take_flat_memory():
     def resident():

@@ -11,6 +11,7 @@ struct records {
     const struct weir_module *module;
     struct weir_array *table;
     size_t keys;
+    size_t mount; /* of the last row */
     bool lacks_sync_times;
 };
 
@@ -53,18 +54,30 @@ static bool set_text(struct weir_array *column, size_t row, const char *text)
     return weir_array_encode(column, text, (int32_t *)column->values + row);
 }
 
+static bool set_mount(struct records *records, size_t row, size_t mount)
+{
+    struct weir_array **columns = records->table->children.items;
+    if (row && mount == records->mount) {
+        int32_t *paths = columns[MOUNT]->values, *types = columns[FILE_SYSTEM]->values;
+        paths[row] = paths[row - 1];
+        types[row] = types[row - 1];
+        return true;
+    }
+    records->mount = mount;
+    return set_text(columns[MOUNT], row, weir_log_mount_path(records->log, mount)) &&
+           set_text(columns[FILE_SYSTEM], row, weir_log_mount_type(records->log, mount));
+}
+
 static bool add_row(const struct weir_cursor *cursor, void *context, struct weir_error *error)
 {
-    const struct records *records = context;
+    struct records *records = context;
     const struct weir_log *log = records->log;
     struct weir_array **columns = records->table->children.items;
     size_t row = records->table->length;
     uint64_t id = weir_cursor_id(cursor);
-    size_t mount = weir_log_find_mount(log, id);
     if (!weir_array_add_rows(records->table, 1) ||
         !set_text(columns[NAME], row, weir_log_find_name(log, id)) ||
-        !set_text(columns[MOUNT], row, weir_log_mount_path(log, mount)) ||
-        !set_text(columns[FILE_SYSTEM], row, weir_log_mount_type(log, mount)))
+        !set_mount(records, row, weir_log_find_mount(log, id)))
         return weir_fail_memory(error);
     ((int64_t *)columns[RANK]->values)[row] = weir_cursor_rank(cursor);
     ((uint64_t *)columns[ID]->values)[row] = id;
@@ -99,9 +112,11 @@ static void mark_unknowns(const struct records *records, int counter)
     union weir_value unknown =
         is_real ? (union weir_value){.real = NAN} : (union weir_value){.integer = WEIR_UNKNOWN};
     bool is_measured = weir_counter_is_measured(records->lacks_sync_times, column->name);
-    for (size_t row = 0; row < column->length; row++)
-        if (!is_measured || !weir_counter_is_known(records->module, counter, values[row]))
+    for (size_t row = 0; row < column->length; row++) {
+        bool is_plain = is_real ? values[row].real >= 0 && isfinite(values[row].real) : values[row].integer >= 0;
+        if (!is_measured || !(is_plain || weir_counter_is_known(records->module, counter, values[row])))
             values[row] = unknown;
+    }
 }
 
 struct weir_array *weir_read_records(const struct weir_log *log, const char *module_name,
@@ -113,7 +128,7 @@ struct weir_array *weir_read_records(const struct weir_log *log, const char *mod
         return NULL;
     }
     struct records records = {log, weir_section_module(section), weir_array_new_table(),
-                              rows == WEIR_DETAIL ? PROCESS + 1 : PROCESS, false};
+                              rows == WEIR_DETAIL ? PROCESS + 1 : PROCESS, 0, false};
     /* The visit words the refusal of a module that this release cannot read. */
     if ((records.module && !add_columns(&records) && !weir_fail_memory(error)) ||
         !weir_section_visit(section, rows, add_row, &records, error) ||

@@ -107,7 +107,7 @@ class Texts(Column):
         import numpy
         import pandas
 
-        labels = pandas.Index(self.labels, dtype=str)
+        labels = pandas.Index(self.labels, dtype=object)
         return pandas.Categorical.from_codes(numpy.asarray(self.codes), labels)
 
 
