@@ -231,12 +231,15 @@ def test_what_was_read_outlives_its_log():
 
 
 def test_nothing_keeps_the_file_open():
-    before = sorted(os.listdir("/proc/self/fd"))
-    with weir.open(TRACED) as log:
+    def is_open():
+        return os.path.realpath(log.path) in map(os.path.realpath, Path("/proc/self/fd").iterdir())
+
+    with opened(TRACED.read_bytes()) as log:
         next(iter(log.trace(batch_size=1)))
         log.trace().__arrow_c_stream__()
         table = log.records("POSIX")
-    assert sorted(os.listdir("/proc/self/fd")) == before
+        assert is_open()
+    assert not is_open()
     assert len(table)
 
 
@@ -283,15 +286,15 @@ def test_batches_take_flat_memory():
         assert max(sizes) - sizes[0] < 32 * support.MIB  # the whole is 250 MiB
 
 
-@pytest.mark.parametrize("subject", ["trace", "records", "summary"])
+@pytest.mark.parametrize("subject", ["trace", "records", "show"])
 def test_other_threads_run_while_one_reads(subject):
     """With no switching by the clock, the main thread runs only if the reader lets go."""
     log = long_trace(20)
-    batches = log.trace()
+    batches = iter(log.trace())
     read = {
-        "trace": lambda: next(iter(batches)),
+        "trace": lambda: next(batches, None),
         "records": lambda: log.records("DXT_POSIX"),
-        "summary": lambda: log.show("files"),
+        "show": lambda: log.show("files"),
     }[subject]
     has_run, seen = [], []
 
@@ -351,6 +354,8 @@ def test_errors_name_the_cause():
     with pytest.raises(weir.LogError, match="POSIX"):
         opened(Log(modules={"POSIX": (99, [plain(69, 17)])}).build()).records("POSIX")
     log = weir.open(TRACED)
+    with pytest.raises(TypeError, match="to_pandas"):
+        pandas.DataFrame(log.records("POSIX"))
     for call in (log.records, log.show, lambda name: log.trace(layer=name)):
         with pytest.raises(KeyError, match=r"'nothing', only: \w"):
             call("nothing")

@@ -30,12 +30,10 @@ print(written["POSIX_BYTES_WRITTEN"], log.show("regions")["rows"][0]["name"], we
 def work(tmp_path_factory):
     """A folder with a repository of the sources as they are now."""
     folder = tmp_path_factory.mktemp("wheel")
-    listed = run(tool("git"), "-C", REPO, "ls-files", "-zco", "--exclude-standard").stdout
-    for name in filter(lambda name: (REPO / name).is_file(), listed.split("\0")):
-        (folder / "source" / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(REPO / name, folder / "source" / name)
+    unwanted = shutil.ignore_patterns(".git", "build", "build-*", "tests", "node_modules")
+    shutil.copytree(REPO, folder / "source", ignore=unwanted)
     for command in ("init", "add .", "-c user.name=test -c user.email=test commit -m test"):
-        run("git", *command.split(), cwd=folder / "source")
+        run(tool("git"), *command.split(), cwd=folder / "source")
     return folder
 
 

@@ -3,7 +3,6 @@
 #include "model/schema.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
 
 static const struct weir_sql_column keys[] = {
@@ -21,21 +20,18 @@ struct records {
     bool is_partial, lacks_sync_times;
 };
 
-/* An amount or a duration is unknown if it is below 0 at all: some releases added up unknowns. */
-static void put_counter(struct weir_rows_out *out, const struct weir_counter *counter,
+static void put_counter(struct weir_rows_out *out, const struct weir_module *module, int number,
                         union weir_value value)
 {
+    const struct weir_counter *counter = &module->counters[number];
     if (counter->type == WEIR_TYPE_TEXT)
         weir_rows_text(out, value.text);
     else if (counter->unit == WEIR_UNIT_ID)
         weir_rows_id(out, (uint64_t)value.integer);
-    else if (counter->unit == WEIR_UNIT_SECONDS)
-        weir_rows_amount(out, value.real);
+    else if (!weir_counter_is_known(module, number, value))
+        weir_rows_null(out);
     else if (counter->type == WEIR_TYPE_REAL)
-        weir_rows_real(out, value.real == WEIR_UNKNOWN ? NAN : value.real);
-    else if (counter->unit == WEIR_UNIT_COUNT || counter->unit == WEIR_UNIT_BYTES ||
-             value.integer == WEIR_UNKNOWN)
-        weir_rows_count(out, value.integer);
+        weir_rows_real(out, value.real);
     else
         weir_rows_integer(out, value.integer);
 }
@@ -62,7 +58,7 @@ static bool put_record(const struct weir_cursor *row, void *context, struct weir
             !weir_counter_is_measured(records->lacks_sync_times, counter->name))
             weir_rows_null(out);
         else
-            put_counter(out, counter, values[i]);
+            put_counter(out, module, i, values[i]);
     }
     for (int i = 0; weir_list_name(module, i); i++) {
         size_t count;

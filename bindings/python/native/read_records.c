@@ -113,8 +113,10 @@ static void mark_unknowns(const struct records *records, int counter)
         is_real ? (union weir_value){.real = NAN} : (union weir_value){.integer = WEIR_UNKNOWN};
     bool is_measured = weir_counter_is_measured(records->lacks_sync_times, column->name);
     for (size_t row = 0; row < column->length; row++) {
-        bool is_plain = is_real ? values[row].real >= 0 && isfinite(values[row].real) : values[row].integer >= 0;
-        if (!is_measured || !(is_plain || weir_counter_is_known(records->module, counter, values[row])))
+        bool is_plain = is_real ? values[row].real >= 0 && isfinite(values[row].real)
+                                : values[row].integer >= 0;
+        if (!is_measured ||
+            !(is_plain || weir_counter_is_known(records->module, counter, values[row])))
             values[row] = unknown;
     }
 }
@@ -127,8 +129,12 @@ struct weir_array *weir_read_records(const struct weir_log *log, const char *mod
         weir_fail(error, "there is no module '%s'", module_name);
         return NULL;
     }
-    struct records records = {log, weir_section_module(section), weir_array_new_table(),
-                              rows == WEIR_DETAIL ? PROCESS + 1 : PROCESS, 0, false};
+    struct records records = {log,
+                              weir_section_module(section),
+                              weir_array_new_table(),
+                              rows == WEIR_DETAIL ? PROCESS + 1 : PROCESS,
+                              0,
+                              false};
     /* The visit words the refusal of a module that this release cannot read. */
     if ((records.module && !add_columns(&records) && !weir_fail_memory(error)) ||
         !weir_section_visit(section, rows, add_row, &records, error) ||

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
 
@@ -158,6 +158,10 @@ class Table(_Lender):
 
     def __contains__(self, name: object) -> bool:
         return name in self._columns
+
+    def __iter__(self) -> NoReturn:
+        # Otherwise pandas.DataFrame(table) would take it for a list.
+        raise TypeError("a table is not iterable: use its columns, rows() or to_pandas()")
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """Yield each row as Python's values, with None for unknown."""
