@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(weir VERSION 0.1.0 LANGUAGES C)
 
 option(WEIR_WERROR "Treat warnings as errors" OFF)

@@ -4,8 +4,7 @@ install(DIRECTORY docs DESTINATION share/doc/weir)
 install(FILES packaging/modulefile DESTINATION share/modulefiles/weir RENAME ${PROJECT_VERSION})
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The Weir contributors <weir@example.invalid>" CACHE STRING
-    "The maintainer that the .deb names")
+set(CPACK_PACKAGE_CONTACT "The Weir contributors" CACHE STRING "The maintainer that the .deb names")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "profiler of file I/O and messages in parallel programs")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Weir tells where a job's time went and what to change, with no recompiling.

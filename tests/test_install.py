@@ -100,6 +100,22 @@ def test_the_deb_is_stripped_and_names_its_dependencies(deb, unpacked):
     assert not [name for name in depends if "mpi" in name]
 
 
+def test_no_package_makes_up_an_address():
+    for file in ("cmake/package.cmake", "weir.gemspec", "pyproject.toml"):
+        assert not re.search(r"\w@\w", (REPO / file).read_text("utf-8")), file
+
+
+def test_one_release_of_cmake_is_asked_for_and_it_knows_c17():
+    files = (
+        "CMakeLists.txt",
+        "docs/install.md",
+        "packaging/spack_repo/weir/packages/weir/package.py",
+    )
+    pattern = r"(?:required\(VERSION |CMake |cmake@)(\d+)\.(\d+)"
+    (least,) = {re.search(pattern, (REPO / file).read_text("utf-8")).groups() for file in files}
+    assert tuple(map(int, least)) >= (3, 21)
+
+
 def test_everyone_can_read_the_deb_whatever_the_umask(deb):
     for line in run("dpkg", "-c", deb).stdout.splitlines():
         assert re.match(r"(drwxr-xr-x|-rw.r-.r-.|l\w+) root/root ", line), line

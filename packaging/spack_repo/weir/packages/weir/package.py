@@ -20,7 +20,7 @@ class Weir(CMakePackage):  # type: ignore[misc]
     requires("platform=linux", msg="Weir needs Linux and glibc")
 
     depends_on("c", type="build")
-    depends_on("cmake@3.18:", type="build")
+    depends_on("cmake@3.21:", type="build")
     depends_on("pkgconfig", type="build")
     depends_on("python@3.9:", type="build")
 
