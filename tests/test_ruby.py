@@ -10,6 +10,8 @@ import pytest
 
 from darshan_builder import EDITIONS, FILE_ID, PACKERS, Log, every_module, plain, trace, words
 from support import BUILD, REPO, WEIR, run, shared, tool, weir
+from trace_builder import STACK, traced_log
+from trailer_builder import ANNOUNCING
 
 RUBY = REPO / "bindings" / "ruby"
 MANUAL = (REPO / "docs" / "ruby.md").read_text(encoding="utf-8")
@@ -17,7 +19,7 @@ MANUAL = (REPO / "docs" / "ruby.md").read_text(encoding="utf-8")
 
 def installed(folder):
     """Build the gem from a clean copy, remove that, and install it where Python does not work."""
-    ignored = shutil.ignore_patterns(".*", "build", "build-*", "tests", "node_modules")
+    ignored = shutil.ignore_patterns(".*", "__*__", "build", "build-*", "tests", "node_modules")
     source = shutil.copytree(REPO, folder / "source", ignore=ignored)
     run(tool("gem"), "build", "weir.gemspec", "-o", folder / "weir.gem", cwd=source)
     shutil.rmtree(source)
@@ -77,7 +79,9 @@ def made_logs():
     modules = {"POSIX": (4, [extreme, [7, *plain(69, 17)[1:]]])}
     modules["DXT_POSIX"] = (1, [trace([[0, 10, 0.5, 1.0]], [])])
     names = words("<", [FILE_ID, b"/data/caf\xe9\0", 7, "/data/café\0".encode()])
-    logs["odd"] = Log(modules=modules).build(names=PACKERS["zlib"](names))
+    logs["odd"] = Log(modules=modules, partial=("DXT_POSIX",)).build(names=PACKERS["zlib"](names))
+    counters = Log(release=ANNOUNCING, modules={"POSIX": posix}).build()
+    logs["stopped"] = traced_log(STACK, stop=5, darshan=counters)
     for name, log in logs.items():
         Path(f"{name}.darshan").write_bytes(log)
     return [f"{name}.darshan" for name in logs if name != "newer"]

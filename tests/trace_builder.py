@@ -57,7 +57,7 @@ def differences(calls):
         last_end = call.end
 
 
-def traced_log(calls, rank=1, stop=-1, stream=0):
+def traced_log(calls, rank=1, stop=-1, stream=0, darshan=None):
     """One thread's calls: thread 77 of process 0, on node7."""
     layers = sum({1 << zlib.crc32(layer.encode()) % 64 for layer in FUNCTIONS.values()})
     span = 100 * min(call.start for call in calls), 100 * max(call.end for call in calls)
@@ -71,7 +71,8 @@ def traced_log(calls, rank=1, stop=-1, stream=0):
             table("trace.group", group, [(stream, *span, layers)]),
             table("trace.stream", ["process", "rank", "thread", "stop"], [(0, rank, 77, stop)]),
             table("trace.function", [("name", TEXT), ("layer", TEXT)], FUNCTIONS.items()),
-        ]
+        ],
+        darshan=darshan,
     )
 
 

@@ -43,6 +43,7 @@ struct weir_trace_reader;
 WEIR_API bool weir_log_has_trace(const struct weir_log *log);
 /* Whether it has one in its trailer, which no section shows. */
 WEIR_API bool weir_log_has_own_trace(const struct weir_log *log);
+WEIR_API uint64_t weir_log_own_trace_size(const struct weir_log *log); /* its calls, as stored */
 
 /* Seconds as a time of a trace, held between 0 and INT64_MAX. */
 WEIR_API int64_t weir_trace_time(double seconds);
@@ -67,6 +68,8 @@ WEIR_API const char *weir_trace_function_layer(const struct weir_trace_reader *r
 /* The threads of Weir's trace, whatever the filter, from 0 until this gives NULL. */
 WEIR_API const struct weir_trace_thread *
 weir_trace_thread_at(const struct weir_trace_reader *reader, size_t index);
+/* Whether any of those stops early, or Darshan dropped any of its own trace. */
+WEIR_API bool weir_trace_is_partial(const struct weir_trace_reader *reader);
 
 /* "DXT_POSIX" or "DXT_MPIIO" for a call that Darshan would have traced, otherwise NULL. */
 WEIR_API const char *weir_trace_dxt_module(const struct weir_trace_reader *reader,

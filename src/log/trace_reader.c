@@ -23,6 +23,12 @@ bool weir_log_has_own_trace(const struct weir_log *log)
     return log->trailer.known[WEIR_TABLE_STREAMS];
 }
 
+uint64_t weir_log_own_trace_size(const struct weir_log *log)
+{
+    const struct weir_stored_table *calls = log->trailer.known[WEIR_TABLE_CALLS];
+    return calls ? calls->size : 0;
+}
+
 bool weir_log_has_trace(const struct weir_log *log)
 {
     bool has_trace = weir_log_has_own_trace(log);
@@ -211,4 +217,15 @@ const struct weir_trace_thread *weir_trace_thread_at(const struct weir_trace_rea
                                                      size_t index)
 {
     return index < reader->threads.count ? &reader->threads.items[index] : NULL;
+}
+
+bool weir_trace_is_partial(const struct weir_trace_reader *reader)
+{
+    bool is_partial = false;
+    for (size_t i = 0; i < reader->threads.count; i++)
+        is_partial |= reader->threads.items[i].stop != WEIR_UNKNOWN;
+    const struct weir_section *section;
+    for (size_t i = 0; (section = weir_log_section(reader->log, i)); i++)
+        is_partial |= weir_section_is_trace(section) && weir_section_is_partial(section);
+    return is_partial;
 }

@@ -113,16 +113,17 @@ static VALUE log_events(VALUE log, VALUE rank, VALUE layer, VALUE from, VALUE to
     return self;
 }
 
-/* The layer of each function that the trace knows. */
-static VALUE log_layers(VALUE log)
+/* The layer of each function that the trace knows, and whether calls are missing. */
+static VALUE log_trace_facts(VALUE log)
 {
     VALUE self = log_events(log, Qnil, Qnil, RB_INT2FIX(0), RB_INT2FIX(0)), layers = rb_ary_new();
     struct events *events = RTYPEDDATA_DATA(self);
     for (int32_t i = 0; weir_trace_function_layer(events->reader, i); i++)
         rb_ary_push(layers, weir_ruby_text(weir_trace_function_layer(events->reader, i)));
+    bool is_partial = weir_trace_is_partial(events->reader);
     weir_ruby_stream_close(&events->stream);
     RB_GC_GUARD(self);
-    return layers;
+    return rb_assoc_new(layers, is_partial ? Qtrue : Qfalse);
 }
 
 void weir_ruby_define_events(VALUE weir, VALUE log_class)
@@ -137,5 +138,5 @@ void weir_ruby_define_events(VALUE weir, VALUE log_class)
                                          "host", "rank", "process", "thread", "operation", "offset",
                                          "length", "start", "end", NULL);
     rb_define_method(log_class, "events", log_events, 4);
-    rb_define_method(log_class, "layers", log_layers, 0);
+    rb_define_method(log_class, "trace_facts", log_trace_facts, 0);
 }

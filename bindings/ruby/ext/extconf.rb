@@ -16,7 +16,7 @@ ROOT = "$(srcdir)/../../.."
   next if have_library(library, function, header)
 
   abort "The weir gem needs lib#{library} and <#{header}>. Install #{package} (Debian's name), " \
-        "or give its prefix: gem install weir -- --with-#{library}-dir=PREFIX"
+        "or give its prefix: gem install weir-*.gem -- --with-#{library}-dir=PREFIX"
 end
 
 # mkmf wants every source in one folder, and libweirlog's folders repeat names.

@@ -136,7 +136,7 @@ static VALUE log_facts(VALUE self)
     put(facts, "mount_points", mounts_of(log));
     put(facts, "sections", sections_of(log));
     put(facts, "trace", weir_log_has_trace(log) ? Qtrue : Qfalse);
-    put(facts, "own_trace", weir_log_has_own_trace(log) ? Qtrue : Qfalse);
+    put(facts, "own_trace_size", rb_ull2inum(weir_log_own_trace_size(log)));
     return facts;
 }
 

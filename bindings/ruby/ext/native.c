@@ -54,6 +54,17 @@ static VALUE schema(VALUE self)
     return modules;
 }
 
+/* Those that can be traced. */
+static VALUE layers(VALUE self)
+{
+    (void)self;
+    VALUE names = rb_ary_new();
+#define WEIR_LAYER(symbol, spellings, name) rb_ary_push(names, weir_ruby_text(name));
+#include "model/layers.def"
+#undef WEIR_LAYER
+    return names;
+}
+
 RUBY_FUNC_EXPORTED void Init_native(void)
 {
     VALUE weir = rb_define_module("Weir"), native = rb_define_module_under(weir, "Native");
@@ -63,6 +74,7 @@ RUBY_FUNC_EXPORTED void Init_native(void)
     closed_class = rb_define_class_under(weir, "ClosedError", error_class);
     rb_define_const(weir, "LOG_VERSION", rb_obj_freeze(weir_ruby_text(WEIR_DARSHAN_VERSION)));
     rb_define_singleton_method(native, "schema", schema, 0);
+    rb_define_singleton_method(native, "layers", layers, 0);
 
     VALUE log_class = weir_ruby_define_log(native);
     weir_ruby_define_stream(native);

@@ -33,6 +33,7 @@ class Interface < Minitest::Test
     assert_equal [4] * 4, record.values_at(:POSIX_READS, "POSIX_READS", 3, Weir::POSIX::POSIX_READS)
     assert_equal Weir::POSIX::NAMES.map(&:to_sym).zip(record.counters), record.to_a
     assert_equal({ rank: -1, POSIX_OPENS: 1 }, record.to_h.slice(:rank, :POSIX_OPENS))
+    assert_equal [record.to_h], JSON.parse([record].to_json, symbolize_names: true)
     assert_equal 1, (case record; in { POSIX_OPENS: opens } then opens; end)
     assert_equal [record], [record, first("POSIX"), record.dup].uniq
   end
@@ -83,6 +84,20 @@ class Interface < Minitest::Test
         assert_equal all.select(&test), log.each_event(**filter).to_a
       end
     end
+  end
+
+  def test_mistaken_filters
+    Weir.open(TRACED) do |log|
+      assert_match(/posx.*POSIX/, assert_raises(ArgumentError) { log.each_event(layer: "posx").first }.message)
+      assert_match(/range/, assert_raises(TypeError) { log.each_event(during: 1).first }.message)
+      assert_equal log.each_event.count, log.each_event(during: nil).count
+    end
+    assert_empty Weir.open("3.41.darshan") { |log| log.each_event(layer: :pnetcdf).to_a }
+  end
+
+  def test_a_trace_tells_that_calls_are_missing
+    paths = [TRACED, "3.41.darshan", "stopped.darshan", "odd.darshan"]
+    assert_equal([false, false, true, true], paths.map { |path| Weir.open(path, &:trace_partial?) })
   end
 
   def test_summary_findings_and_tables

@@ -15,9 +15,8 @@ module Darshan
 
     private
 
-    def walk(is_detail, &block)
-      @native.dxt_records(name == "DXT_POSIX", @record_class, @mounts).drain(&block) unless is_detail
-      self
+    def stream(is_detail)
+      @native.dxt_records(name == "DXT_POSIX", @record_class, @mounts) unless is_detail
     end
   end
 
@@ -41,24 +40,21 @@ module Darshan
     end
 
     def trace_modules(sections)
-      return [] unless @facts[:own_trace]
+      return [] if @facts[:own_trace_size].zero?
 
+      trace = { index: -1, length: @facts[:own_trace_size], partial: trace_partial? }
       sections.filter_map do |facts|
         name = TraceModule::NAMES[facts[:name]]
         next if !name || self[name]
 
-        TraceModule.new(@native, @mounts, facts.merge(name: name, index: -1, length: 0))
+        TraceModule.new(@native, @mounts, facts.merge(trace, { name: name }))
       end
     end
   end
 
   # Records one at a time.
   module RecordWalk
-    def next_record
-      (@unvisited ||= each_record).next
-    rescue StopIteration
-      nil
-    end
+    def next_record = (@unvisited ||= stream(false))&.next
   end
 
   Weir::LogFile.prepend(LogWalk)

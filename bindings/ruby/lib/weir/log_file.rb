@@ -37,6 +37,7 @@ module Weir
 
     def partial? = modules.any?(&:partial?)
     def trace? = @facts[:trace]
+    def trace_partial? = trace_facts.last
     def close = @native.close
     def closed? = @native.closed?
 
@@ -52,11 +53,10 @@ module Weir
     def [](name) = find { |mod| same_name?(mod.name, name) }
 
     # Yields each traced call. `during` is a range of seconds since the job began.
-    def each_event(rank: nil, layer: nil, during: (0..), &block)
+    def each_event(rank: nil, layer: nil, during: nil, &block)
       return enum_for(__method__, rank: rank, layer: layer, during: during) unless block
 
-      layer &&= @native.layers.find { |known| same_name?(known, layer) } || layer.to_s
-      @native.events(rank, layer, during.begin || 0, during.end || Float::INFINITY).drain(&block)
+      @native.events(rank, layer && traced_layer(layer), *window(during || (0..))).drain(&block)
       self
     end
 
@@ -67,6 +67,21 @@ module Weir
     def inspect = "#<#{self.class} #{name.inspect}#{" (closed)" if closed?}>"
 
     private
+
+    def trace_facts = @trace_facts ||= @native.trace_facts
+
+    # A layer that this job did not use has no events, but a misspelt one must not pass for that.
+    def traced_layer(typed)
+      layers = Native.layers | trace_facts.first
+      layers.find { |known| same_name?(known, typed) } ||
+        raise(ArgumentError, "unknown layer #{typed.inspect}; the layers are #{layers.join(", ")}")
+    end
+
+    def window(during)
+      raise TypeError, "during must be a range of seconds, not #{during.inspect}" unless during.is_a?(Range)
+
+      [during.begin || 0, during.end || Float::INFINITY]
+    end
 
     def same_name?(known, typed) = known.delete("-/").casecmp?(typed.to_s.delete("-/"))
   end

@@ -37,8 +37,12 @@ module Weir
 
     private
 
+    def stream(is_detail)
+      @native.records(@facts[:place], is_detail, @record_class, @mounts) unless length.zero?
+    end
+
     def walk(is_detail, &block)
-      @native.records(@facts[:place], is_detail, @record_class, @mounts).drain(&block) unless length.zero?
+      stream(is_detail)&.drain(&block)
       self
     end
   end

@@ -1,5 +1,7 @@
 # frozen_string_literal: true
 
+require "json"
+
 module Weir
   # One module's counters for a name and a rank. Each module has a subclass, such as POSIX::Record.
   class Record
@@ -45,6 +47,7 @@ module Weir
       hash.update(lists).to_h(&block)
     end
 
+    def to_json(...) = to_h.to_json(...)
     def deconstruct_keys(_keys) = to_h
     def ==(other) = other.instance_of?(self.class) && to_h == other.to_h
     alias eql? ==
