@@ -24,11 +24,20 @@ if(NOT SKBUILD)
 endif()
 
 # The command is the executable itself, with no script before it. Its library is not in lib/, which
-# `pip install --target` leaves out.
+# `pip install --target` leaves out, but at the same depth, from where it finds the command.
 set_source_files_properties(src/launch/environment.c PROPERTIES COMPILE_DEFINITIONS
-                            RUNTIME_FOLDER="/libexec/weir/")
+                            RUNTIME_FOLDER="/libexec/")
 install(TARGETS weir DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
-install(TARGETS runtime DESTINATION ${SKBUILD_DATA_DIR}/libexec/weir COMPONENT python)
+install(TARGETS runtime DESTINATION ${SKBUILD_DATA_DIR}/libexec COMPONENT python)
 install(TARGETS weir_python DESTINATION weir COMPONENT python)
 # A wheel has no links. Under its soname, the one copy also serves C code that has regions.
 install(FILES $<TARGET_FILE:weirtimers> DESTINATION weir RENAME libweirtimers.so.0 COMPONENT python)
+
+# How far the package lies from the command differs among installs, so each has its own libraries.
+find_program(PATCHELF patchelf REQUIRED)
+install(SCRIPT cmake/bundle.cmake COMPONENT python)
+install(CODE "
+  set(patchelf [[${PATCHELF}]])
+  weir_bundle([[${SKBUILD_SCRIPTS_DIR}/weir]] [[${SKBUILD_DATA_DIR}/libexec/weir]] /../libexec/weir)
+  weir_bundle([[${SKBUILD_PLATLIB_DIR}/weir/_native.abi3.so]] [[${SKBUILD_PLATLIB_DIR}/weir]] [[]])"
+  COMPONENT python)

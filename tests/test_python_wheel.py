@@ -1,6 +1,7 @@
 """pip's installs of the Python package are whole: each profiles a program and reads the log."""
 
 import os
+import re
 import shutil
 import signal
 import sys
@@ -89,6 +90,22 @@ def test_the_wheel_is_typed_and_on_the_stable_abi(wheel):
 
 def test_in_a_venv(venv):
     check_install(venv, venv / "bin" / "python")
+
+
+def test_it_needs_only_the_c_library_from_the_machine(venv):
+    def loaded(binary):
+        return dict(re.findall(r"(\S+) => (\S+)", run("ldd", binary).stdout))
+
+    [package] = venv.glob("lib/*/site-packages/weir/_native.abi3.so")
+    for binary in (venv / "bin" / "weir", package):
+        libraries = loaded(binary)
+        carried = {name for name, path in libraries.items() if Path(path).is_relative_to(venv)}
+        assert libraries.keys() - carried == {"libc.so.6", "libm.so.6"}
+        # Under its usual name, a copy would stand in for the library of the profiled program.
+        assert all(name.startswith(("weir-", "libweir")) for name in carried)
+    [runtime] = venv.rglob("libweir.so")
+    assert loaded(runtime).keys() == {"libc.so.6"}
+    assert (runtime.parent / ".." / "bin" / "weir").exists()
 
 
 def test_for_a_user(work, wheel, tmp_path):
