@@ -1,5 +1,6 @@
 """Python programs that use the package: regions, the manual's snippets and the Parquet example."""
 
+import pickle
 import re
 import shutil
 from pathlib import Path
@@ -80,6 +81,31 @@ def test_regions(before):
         return
     expected = {"solve": 1, "solve/save": 2, "save": 1, "fail": 1, "produce": 4, "between": 1}
     assert regions() == expected | {"task": 4, "task/save": 2, r"caf\udce9": 1}
+
+
+def test_a_region_leaves_what_it_decorates_usable():
+    class Solver:
+        @package.region("static")
+        @staticmethod
+        def static(value):
+            return value
+
+        @package.region("bound")
+        @classmethod
+        def bound(cls):
+            return cls
+
+    assert (Solver().static(3), Solver.bound()) == (3, Solver)
+    for other in (Solver, property(len)):
+        with pytest.raises(TypeError, match="only functions"):
+            package.region("other")(other)
+
+
+def test_a_region_can_be_sent_to_another_process():
+    """Dask and joblib pickle a decorated function together with its region."""
+    Path("sent").write_bytes(pickle.dumps(package.region("café")))
+    python("-c", "import pickle\nwith pickle.load(open('sent', 'rb')): pass", before=PROFILED)
+    assert regions() == {"café": 1}
 
 
 def test_the_package_needs_no_other():

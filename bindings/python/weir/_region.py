@@ -35,6 +35,10 @@ class region(_native.Region):
     __slots__ = ()
 
     def __call__(self, function: Function) -> Function:
+        if isinstance(function, (staticmethod, classmethod)):
+            return cast(Function, type(function)(self(function.__func__)))
+        if inspect.isclass(function) or not callable(function):
+            raise TypeError(f"a region decorates only functions, not {function!r}")
         if inspect.isasyncgenfunction(function):
             raise TypeError("a region cannot decorate an asynchronous generator: use `with` in it")
 
