@@ -193,6 +193,30 @@ def test_unknown_is_not_zero():
     assert pyarrow.array(table["rank"]).to_pylist() == [-1] * 11
 
 
+@pytest.mark.parametrize("noisy", [0, 400], ids=["as expected", "longer than expected"])
+def test_a_large_table_is_whole_and_its_columns_live_apart(noisy):
+    """A table's length is guessed from how well its first rows compress."""
+    count, chance, blank = 10_001, random.Random(1), plain(69, 17)
+    records = [[*blank[:2], n if n % 7 else -3, *blank[3:-1], float(n)] for n in range(count)]
+    for record in records[:noisy]:
+        record[3] = chance.getrandbits(62)
+    table = opened(Log(modules={"POSIX": (4, records)}).build()).records("POSIX")
+    frame = table.to_pandas()
+    assert tuple(frame.columns) == table.columns
+    assert frame.iloc[:, 6:].to_numpy(float).tolist() == [[*map(float, r[3:])] for r in records]
+    opens, last = table["POSIX_OPENS"], table[table.columns[-1]]
+    del table, frame
+    gc.collect()
+    assert opens.to_list() == [n if n % 7 else None for n in range(count)]
+    assert last.to_list() == list(range(count))
+
+
+def test_many_lists_keep_to_their_rows():
+    maps = [heat(0, [n, 1], [2, n]) for n in range(300)]
+    table = opened(Log(modules={"HEATMAP": (1, maps)}).build()).records("HEATMAP")
+    assert pyarrow.array(table["HEATMAP_READ_BIN"]).to_pylist() == [[2, n] for n in range(300)]
+
+
 def test_a_frame_can_be_changed():
     frame = weir.open(TRACED).records("POSIX").to_pandas()
     frame.loc[0, ["POSIX_READS", "POSIX_F_READ_TIME"]] = 7
@@ -269,9 +293,9 @@ def long_trace(records):
 def test_a_long_trace_is_read_whole():
     events = [[n, 10, 0.5, 1.0] for n in range(1000)]
     log = Log(modules={"DXT_POSIX": (1, [trace(events, [])])})
-    table = opened(log.build(DXT_POSIX=log.regions()["DXT_POSIX"] * 110)).trace().read()
-    assert numpy.array_equal(table["offset"], numpy.tile(numpy.arange(1000), 110))
-    assert table.to_pandas()["operation"].value_counts().to_dict() == {"write": 110_000}
+    table = opened(log.build(DXT_POSIX=log.regions()["DXT_POSIX"] * 600)).trace().read()
+    assert numpy.array_equal(table["offset"], numpy.tile(numpy.arange(1000), 600))
+    assert table.to_pandas()["operation"].value_counts().to_dict() == {"write": 600_000}
 
 
 @pytest.mark.plain_build_only

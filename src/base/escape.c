@@ -42,7 +42,11 @@ static size_t spell(unsigned char byte, char piece[4])
 
 size_t weir_escape(const char *text, enum weir_escape_mode mode, char *out, size_t size)
 {
-    size_t total = 0, written = 0;
+    /* Most names are printable ASCII throughout. */
+    size_t total = 0;
+    for (; total + 1 < size && *text > ' ' && *text < 0x7F; total++)
+        out[total] = *text++;
+    size_t written = total;
     while (*text) {
         uint32_t point;
         char escape[4];

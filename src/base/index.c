@@ -24,10 +24,13 @@ static struct weir_index_slot *slot_for(const struct weir_index *index, uint64_t
     }
 }
 
-static bool grow(struct weir_index *index)
+bool weir_index_reserve(struct weir_index *index, size_t count)
 {
-    struct weir_index larger = {.count = index->count};
-    larger.capacity = index->capacity ? index->capacity * 2 : 64;
+    if (count <= index->capacity / 4 * 3)
+        return true;
+    struct weir_index larger = {.count = index->count, .capacity = 64};
+    while (larger.capacity / 4 * 3 < count)
+        larger.capacity *= 2;
     larger.slots = calloc(larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
         return false;
@@ -46,7 +49,7 @@ size_t weir_index_find(const struct weir_index *index, uint64_t key)
 
 size_t weir_index_add(struct weir_index *index, uint64_t key)
 {
-    if (index->count >= index->capacity / 4 * 3 && !grow(index))
+    if (index->count >= index->capacity / 4 * 3 && !weir_index_reserve(index, index->count + 1))
         return WEIR_ABSENT;
     struct weir_index_slot *slot = slot_for(index, key);
     if (!slot->successor)

@@ -19,6 +19,9 @@ size_t weir_index_find(const struct weir_index *index, uint64_t key);
 /* The key's number, which for a new key is the former count; WEIR_ABSENT if memory ran out. */
 size_t weir_index_add(struct weir_index *index, uint64_t key);
 
+/* Makes room for so many keys in all. Returns false if memory ran out. */
+bool weir_index_reserve(struct weir_index *index, size_t count);
+
 /* The key's item in a vector that has one for each key, or NULL if memory ran out. A new item is
  * zeroed. `is_new` may be NULL. */
 #define weir_index_item(index, vector, key, is_new)                                                \

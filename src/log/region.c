@@ -54,6 +54,15 @@ uint64_t weir_region_streams(const struct weir_region *region)
     return region->streams;
 }
 
+double weir_region_progress(const struct weir_region *region)
+{
+    if (!region->raw_size)
+        return 0;
+    double decoded = (double)(region->stored_size - region->codec.left) /
+                     (double)(region->stored_size + region->unread.length);
+    return decoded * (1 - (double)(region->filled - region->taken) / (double)region->raw_size);
+}
+
 static bool feed(struct weir_region *region, struct weir_error *error)
 {
     struct weir_extent *unread = &region->unread;

@@ -33,6 +33,9 @@ bool weir_region_finish(struct weir_region *region, struct weir_error *error);
 /* How many compressed streams it has begun to read. */
 uint64_t weir_region_streams(const struct weir_region *region);
 
+/* About what share of it has been read. */
+double weir_region_progress(const struct weir_region *region);
+
 /* Returns false. */
 bool weir_region_damaged(const struct weir_region *region, const char *cause,
                          struct weir_error *error);

@@ -22,22 +22,6 @@ size_t weir_array_value_count(const struct weir_array *array)
     return array->kind == WEIR_ARRAY_TABLE ? 0 : array->length + has_offsets(array);
 }
 
-/* Unlike a vector's, the new items are not zeroed: that would be a second pass over a trace. */
-static bool lengthen(struct weir_array *array, size_t count)
-{
-    size_t needed = array->length + count + 1;
-    if (needed > array->capacity) {
-        size_t capacity = needed > 2 * array->capacity ? needed : 2 * array->capacity;
-        void *values = reallocarray(array->values, capacity, weir_array_width(array));
-        if (!values)
-            return false;
-        array->values = values;
-        array->capacity = capacity;
-    }
-    array->length += count;
-    return true;
-}
-
 static struct weir_array *new_array(enum weir_array_kind kind, const char *name,
                                     const char *description)
 {
@@ -49,7 +33,8 @@ static struct weir_array *new_array(enum weir_array_kind kind, const char *name,
         free(values);
         return NULL;
     }
-    *array = (struct weir_array){1, kind, name, description, .capacity = 1, .values = values};
+    *array =
+        (struct weir_array){1, kind, name, description, .room = sizeof(int64_t), .values = values};
     return array;
 }
 
@@ -74,7 +59,7 @@ void weir_array_drop(struct weir_array *array)
     weir_index_free(&array->labels);
     free(array->children.items);
     free(array->bytes.items);
-    free(array->values);
+    weir_array_free_values(array);
     free(array);
 }
 
@@ -97,10 +82,17 @@ bool weir_array_add_column(struct weir_array *table, struct weir_array_column co
 bool weir_array_add_rows(struct weir_array *table, size_t count)
 {
     for (size_t i = 0; i < table->children.count; i++)
-        if (!lengthen(table->children.items[i], count))
+        if (!weir_array_lengthen(table->children.items[i], count))
             return false;
     table->length += count;
     return true;
+}
+
+void weir_array_keep_rows(struct weir_array *table, size_t count)
+{
+    for (size_t i = 0; i < table->children.count; i++)
+        table->children.items[i]->length = count;
+    table->length = count;
 }
 
 /* pandas wants labels to differ, so they are compared as they are stored: escaped. */
@@ -127,7 +119,7 @@ bool weir_array_encode(struct weir_array *column, const char *text, int32_t *cod
             return true;
         }
     }
-    if (number > INT32_MAX || !lengthen(labels, 1))
+    if (number > INT32_MAX || !weir_array_lengthen(labels, 1))
         return false;
     labels->bytes.count += size;
     ((int64_t *)labels->values)[labels->length] = (int64_t)labels->bytes.count;
@@ -138,7 +130,7 @@ bool weir_array_encode(struct weir_array *column, const char *text, int32_t *cod
 bool weir_array_set_list(struct weir_array *column, size_t row, const int64_t *items, size_t count)
 {
     struct weir_array *all = column->children.items[0];
-    if (!lengthen(all, count))
+    if (!weir_array_lengthen(all, count))
         return false;
     if (count)
         memcpy((int64_t *)all->values + all->length - count, items, count * sizeof *items);

@@ -24,8 +24,10 @@ struct weir_array {
     atomic_size_t holders;
     enum weir_array_kind kind;
     const char *name, *description; /* static */
-    size_t length, capacity;
+    size_t length;
     void *values;
+    size_t room; /* the bytes at `values` */
+    bool is_mapped;
     WEIR_VECTOR(struct weir_array *) children;
     WEIR_VECTOR(char) bytes;
     struct weir_index labels; /* by a hash of their text */
@@ -38,6 +40,15 @@ void weir_array_drop(struct weir_array *array);
 size_t weir_array_width(const struct weir_array *array);
 /* How many items `values` has. */
 size_t weir_array_value_count(const struct weir_array *array);
+
+/* For array.c. */
+bool weir_array_lengthen(struct weir_array *array, size_t count);
+void weir_array_free_values(struct weir_array *array);
+
+/* A guess at a table's final length, which only makes it quicker to fill. */
+void weir_array_expect_rows(struct weir_array *table, size_t count);
+/* Gives up the rows that were added and not needed. */
+void weir_array_keep_rows(struct weir_array *table, size_t count);
 
 struct weir_array_column {
     enum weir_array_kind kind;

@@ -171,5 +171,8 @@ class Table(_Lender):
         """Return a frame that shares this table's numbers, with text as categories."""
         import pandas
 
-        columns = {name: column._for_pandas() for name, column in self._columns.items()}
-        return pandas.DataFrame(columns, copy=False)
+        arrays = (column._for_pandas() for column in self._columns.values())
+        frame = pandas.DataFrame(dict(enumerate(arrays)), copy=False)
+        # Left to infer their type, pandas would start up Arrow, which takes longer than the rest.
+        frame.columns = pandas.Index(self.columns, dtype=object)
+        return frame
