@@ -34,7 +34,10 @@ install(TARGETS weir_python DESTINATION weir COMPONENT python)
 install(FILES $<TARGET_FILE:weirtimers> DESTINATION weir RENAME libweirtimers.so.0 COMPONENT python)
 
 # How far the package lies from the command differs among installs, so each has its own libraries.
-find_program(PATCHELF patchelf REQUIRED)
+# pip deletes its patchelf after each build, so the path must not be remembered.
+unset(PATCHELF CACHE)
+get_filename_component(python_folder ${Python3_EXECUTABLE} DIRECTORY)
+find_program(PATCHELF patchelf HINTS ${python_folder} REQUIRED)
 install(SCRIPT cmake/bundle.cmake COMPONENT python)
 install(CODE "
   set(patchelf [[${PATCHELF}]])
