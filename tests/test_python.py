@@ -199,7 +199,7 @@ def test_a_large_table_is_whole_and_its_columns_live_apart(noisy):
     count, chance, blank = 10_001, random.Random(1), plain(69, 17)
     records = [[*blank[:2], n if n % 7 else -3, *blank[3:-1], float(n)] for n in range(count)]
     for record in records[:noisy]:
-        record[3] = chance.getrandbits(62)
+        record[3:33] = [chance.getrandbits(62) for _ in range(30)]
     table = opened(Log(modules={"POSIX": (4, records)}).build()).records("POSIX")
     frame = table.to_pandas()
     assert tuple(frame.columns) == table.columns
