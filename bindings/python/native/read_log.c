@@ -85,16 +85,11 @@ static bool put_trace(const struct weir_log *log, FILE *out, struct weir_error *
     struct weir_trace_reader *reader = weir_trace_reader_open(log, NULL, error);
     if (!reader)
         return false;
-    bool is_cut = false;
-    for (size_t i = 0; weir_trace_thread_at(reader, i); i++)
-        is_cut |= weir_trace_thread_at(reader, i)->stop != WEIR_UNKNOWN;
+    bool is_cut = weir_trace_is_partial(reader);
     json_t *layers = json_array();
     for (int32_t i = 0; weir_trace_function_layer(reader, i); i++)
         layers = weir_json_appended(layers, weir_json_text(weir_trace_function_layer(reader, i)));
     weir_trace_reader_close(reader);
-    const struct weir_section *section;
-    for (size_t i = 0; (section = weir_log_section(log, i)); i++)
-        is_cut |= weir_section_is_trace(section) && weir_section_is_partial(section);
     return weir_json_put("", json_pack("[ob]", layers, is_cut), 0, out, error);
 }
 

@@ -19,8 +19,9 @@ struct row {
 };
 
 #define SUM(counter, member) WEIR_FIELD(counter, row, sums.member)
+#define WAY(counter, member, way) WEIR_FIELD(counter, row, sums.member[way])
 #define BOTH(start, member)                                                                        \
-    SUM(start "READS", member[WEIR_READ]), SUM(start "WRITES", member[WEIR_WRITE])
+    WAY(start "READS", member, WEIR_READ), WAY(start "WRITES", member, WEIR_WRITE)
 #define BIN(start, end, bin)                                                                       \
     SUM("SIZE_READ_" start end, sizes[WEIR_READ][bin]),                                            \
         SUM("SIZE_WRITE_" start end, sizes[WEIR_WRITE][bin])
