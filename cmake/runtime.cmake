@@ -1,7 +1,8 @@
 # libweir.so, which lives inside the profiled program and links to libc alone.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/runtime/*.c src/layers/*.c)
 add_library(runtime SHARED ${runtime_sources} ${wrapper_sources} ${GENERATED}/calls.c
-                           src/model/settings.c src/model/usage.c)
+                           src/model/desk.c src/model/settings.c src/model/standing.c
+                           src/model/ticket.c src/model/usage.c)
 add_dependencies(runtime generated)
 set_target_properties(runtime PROPERTIES OUTPUT_NAME weir INSTALL_RPATH "" SKIP_BUILD_RPATH ON
                                          LINK_DEPENDS ${GENERATED}/versions.map)

@@ -15,7 +15,7 @@ add_library(weirlog_objects OBJECT ${log_sources} ${GENERATED}/counters.c)
 target_link_libraries(weirlog_objects PUBLIC PkgConfig::COMPRESSION BZip2::BZip2 PkgConfig::SODIUM m)
 add_dependencies(weirlog_objects generated)
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/archive/*.c src/cli/*.c src/collect/*.c src/json/*.c src/launch/*.c src/live/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS src/archive/*.c src/cli/*.c src/collect/*.c src/json/*.c src/launch/*.c src/live/*.c src/station/*.c)
 add_executable(weir ${command_sources} ${GENERATED}/calls.c)
 target_link_libraries(weir PRIVATE weirlog_objects PkgConfig::JANSSON PkgConfig::LIBDW ${IBERTY})
 target_link_libraries(weir PRIVATE PkgConfig::CURSES PkgConfig::SQLITE Threads::Threads)

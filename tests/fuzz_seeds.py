@@ -13,7 +13,7 @@ from trace_builder import STACK, traced_log
 JOB = r"""
 echo one > a; cat a a > 'b
 c'; sort a | tee -a d >&2; dd if=a of=e bs=1 count=3; (exec /absent); sh -c 'kill -9 $$'
-echo "$WEIR_JOB:$$" > job; cp -r "${WEIR_JOB#*:*:*:}" spools
+echo "$WEIR_JOB:$$" > job; cp -r "${WEIR_JOB##*:}" spools
 """
 CHUNK = struct.Struct("<8x8s16xQQ")
 

@@ -1,8 +1,10 @@
 /* weir recover: builds the logs of jobs whose `weir run` was killed. */
 #include "cli/options.h"
-#include "collect/collect.h"
+#include "collect/program.h"
+#include "collect/sure.h"
 #include "launch/child.h"
 #include "log/destination.h"
+#include "station/conclusion.h"
 #include "weir/format.h"
 
 #include <errno.h>
@@ -55,7 +57,7 @@ static enum outcome collect(struct weir_folder *folder, const struct weir_settin
         return FAILED;
     /* What the job was allowed to replace may have been replaced since, by a later job. */
     ledger->force = force && !was_written(ledger->destination);
-    if (!weir_collect(folder, path, error))
+    if (!weir_conclude(folder, true, path, error))
         return FAILED;
     lstat(path, weir_append(&written));
     weir_escape(path, WEIR_ESCAPE_LINE, shown, sizeof shown);

@@ -1,144 +1,83 @@
-/* weir run: profiles a command and writes its log. */
+/* weir run: profiles a command and writes its log. Started by a launcher as one of several ranks,
+ * it shares a station with the others on its host. */
 #include "cli/options.h"
 #include "cli/summary.h"
-#include "collect/collect.h"
-#include "collect/tracks_folder.h"
-#include "launch/allowance.h"
-#include "launch/calibrate.h"
+#include "collect/program.h"
 #include "launch/child.h"
 #include "launch/environment.h"
-#include "log/destination.h"
+#include "model/desk.h"
+#include "station/conclusion.h"
+#include "station/parts.h"
+#include "station/station.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { EXIT_OWN_FAILURE = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-/* In milliseconds. The pulse bounds the error in the duration of a job that is killed outright. */
-enum { PULSE = 250, BUSY_PULSE = 50, LINGER_STEP = 5 };
-
 struct run {
     char **words;
-    struct weir_settings settings;
-    struct weir_allowance allowance;
-    struct weir_clock clock;
-    struct weir_folder folder;
+    struct weir_standing standing;
+    struct weir_post post;
     struct weir_child child;
 };
 
-/* A closed standard stream must not come to mean one of our files. The command gets it closed. */
-static void plug_standard_streams(void)
+static void watch(struct run *run)
 {
-    int fd;
-    while ((fd = open("/dev/null", O_RDWR | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
-        continue;
-    close(fd);
-}
-
-static int64_t scheduler_job_id(void)
-{
-    static const char *const names[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "COBALT_JOBID"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const char *text = getenv(names[i]);
-        int64_t id = text ? strtoll(text, NULL, 10) : 0;
-        if (id > 0)
-            return id;
-    }
-    return getpid();
-}
-
-static void fill_ledger(struct run *run)
-{
-    struct weir_ledger *ledger = &run->folder.ledger;
-    size_t length = 0;
-    for (char **word = run->words; *word && length < sizeof ledger->command; word++)
-        length += (size_t)snprintf(ledger->command + length, sizeof ledger->command - length,
-                                   "%s%s", word == run->words ? "" : " ", *word);
-    gethostname(ledger->host, sizeof ledger->host - 1);
-    ledger->uid = getuid();
-    ledger->job_id = scheduler_job_id();
-    ledger->force = run->settings.force.number != 0;
-    run->clock = weir_clock_calibrate();
-    clock_gettime(CLOCK_REALTIME, &ledger->start);
-    ledger->run_pid = getpid();
-    ledger->run_birth = weir_birth_of(ledger->run_pid);
-    ledger->cycles = run->clock.cycles;
-    ledger->origin = run->clock.origin;
-    ledger->ticks_per_second = run->clock.ticks_per_second;
-}
-
-/* A spool disk that is full or missing must not cost the user the job. */
-static bool make_folder(struct run *run)
-{
-    bool chosen = *run->settings.spool.text;
-    const char *places[1 + WEIR_SPOOL_PLACES] = {run->settings.spool.text};
-    weir_spool_places(places + 1);
-    struct weir_error first = {""}, later;
-    bool made = false;
-    for (size_t i = 0; !made && i < sizeof places / sizeof *places; i++)
-        made = places[i] && *places[i] &&
-               weir_folder_create(&run->folder, places[i], *first.message ? &later : &first);
-    if (*first.message && (!made || chosen)) {
-        weir_fail(&later, "%s; %s%s", first.message, made ? "using " : "running without a profile",
-                  made ? run->folder.path : "");
-        weir_command_failed(&later);
-    }
-    return made;
-}
-
-/* Returns how long the spools may be left alone. */
-static long tend_spools(const struct run *run)
-{
-    bool busy = weir_store_tidy(&run->folder);
-    if (run->allowance.job)
-        weir_store_ration(&run->folder, run->allowance.job);
-    return busy || run->allowance.is_tight ? BUSY_PULSE : PULSE;
-}
-
-static void attend(struct run *run)
-{
-    struct weir_progress *progress = &run->folder.ledger.progress;
+    struct weir_folder *folder = &run->post.folder;
+    struct weir_progress *progress = &folder->ledger.progress;
     progress->pid = run->child.pid;
     progress->birth = weir_birth_of(run->child.pid);
-    for (long pulse = BUSY_PULSE; !progress->ended;) {
-        weir_folder_save_progress(&run->folder);
+    for (long pulse = WEIR_BUSY_PULSE; !progress->ended;) {
+        weir_folder_save_progress(folder);
         progress->ended = weir_child_wait(&run->child, pulse);
-        progress->last_seen = weir_clock_read(&run->clock);
-        pulse = progress->ended ? 0 : tend_spools(run);
+        weir_post_note_time(&run->post);
+        pulse = progress->ended ? 0 : weir_post_tend(&run->post);
     }
     progress->wait_status = run->child.wait_status;
     progress->usage = run->child.usage;
     progress->kernel = run->child.kernel;
-    weir_folder_save_progress(&run->folder);
+    weir_folder_save_progress(folder);
+    weir_post_linger(&run->post, weir_child_pause);
+}
 
-    uint64_t ended = weir_clock_nanoseconds();
-    while (!weir_folder_is_quiet(&run->folder) &&
-           (weir_clock_nanoseconds() - ended) / 1000000 < run->settings.linger.number &&
-           weir_child_pause(LINGER_STEP))
-        continue;
+static void announce(const struct run *run, const char *path)
+{
+    struct weir_error error;
+    if (*path && !run->post.settings.quiet.number && !weir_summary_print(path, stderr, &error))
+        weir_command_failed(&error);
 }
 
 static int conclude(struct run *run)
 {
+    struct weir_folder *folder = &run->post.folder;
     char path[PATH_MAX];
     struct weir_error error;
-    if (!weir_folder_has_ledger(&run->folder)) {
+    if (!weir_folder_has_ledger(folder)) {
         weir_fail(&error, "%s was deleted while the job ran; the log lacks the counts that it held",
-                  run->folder.path);
+                  folder->path);
         weir_command_failed(&error);
     }
-    if (!weir_collect(&run->folder, path, &error))
+    if (!weir_conclude(folder, true, path, &error))
         return weir_command_failed(&error);
-    if (strcmp(path, run->folder.ledger.destination) != 0) {
+    if (*path && strcmp(path, folder->ledger.destination) != 0) {
         weir_fail(&error, "%s appeared while the job ran, and was kept; the log is %s",
-                  run->folder.ledger.destination, path);
+                  folder->ledger.destination, path);
         weir_command_failed(&error);
     }
-    if (!run->settings.quiet.number && !weir_summary_print(path, stderr, &error))
-        weir_command_failed(&error);
+    announce(run, path);
     return 0;
+}
+
+static void tell_of_spools(const struct weir_folder *folder)
+{
+    struct weir_error error;
+    weir_fail(&error, "the counts are safe; get the log with: weir recover -o LOG %s",
+              folder->path);
+    weir_command_failed(&error);
 }
 
 /* Whatever befalls the collector, even the kernel's hunt for memory, the job keeps its status. */
@@ -149,12 +88,42 @@ static void conclude_apart(struct run *run)
         exit(conclude(run));
     if (collector > 0)
         waitpid(collector, NULL, 0);
-    if (!weir_folder_has_ledger(&run->folder))
+    if (weir_folder_has_ledger(&run->post.folder))
+        tell_of_spools(&run->post.folder);
+}
+
+/* The last of a station's ranks waits for its keeper, who may be the one to write the log. */
+static void leave_station(struct run *run)
+{
+    const struct weir_folder *folder = &run->post.folder;
+    char path[WEIR_DESK_PATH];
+    static struct weir_outcome outcome;
+    int ledger =
+        open(weir_desk_path(folder->path, WEIR_LEDGER_NAME, -1, path), O_RDONLY | O_CLOEXEC);
+    if (!weir_desk_sign_out(folder->path, WEIR_PRESENT, getpid()))
         return;
-    struct weir_error error;
-    weir_fail(&error, "the counts are safe; get the log with: weir recover -o LOG %s",
-              run->folder.path);
-    weir_command_failed(&error);
+    bool is_closed = weir_desk_close(folder->path);
+    (void)!pread(ledger, &outcome, sizeof outcome, offsetof(struct weir_ledger, outcome));
+    if (outcome.has_failed)
+        weir_command_failed(&outcome.error);
+    if (!is_closed)
+        tell_of_spools(folder);
+    announce(run, outcome.has_failed ? "" : outcome.log);
+}
+
+static void watch_as_rank(struct run *run, uint64_t start)
+{
+    struct weir_child *child = &run->child;
+    const struct weir_ledger *ledger = &run->post.folder.ledger;
+    while (!weir_child_wait(child, WEIR_PULSE))
+        continue;
+    weir_post_note_time(&run->post);
+    struct weir_command_end end = {
+        child->pid,   child->wait_status, start, ledger->progress.last_seen,
+        child->usage, child->kernel,      ""};
+    snprintf(end.program, sizeof end.program, "%s", run->words[0]);
+    weir_folder_note_end(run->post.folder.path, &end);
+    leave_station(run);
 }
 
 static int fail_to_start(const struct weir_error *error, int cause)
@@ -163,40 +132,77 @@ static int fail_to_start(const struct weir_error *error, int cause)
     return cause == ENOENT ? EXIT_NOT_FOUND : cause ? EXIT_CANNOT_RUN : EXIT_OWN_FAILURE;
 }
 
+/* Ranks that have already ended may have written a first version of the log. */
+static bool choose_log(struct run *run, struct weir_error *error)
+{
+    const struct weir_settings *settings = &run->post.settings;
+    struct weir_ledger *ledger = &run->post.folder.ledger;
+    const char *output = settings->output.text, *stem = weir_program_behind(run->words);
+    return weir_destination_choose(output, stem, settings->force.number, ledger->destination,
+                                   error) ||
+           (run->standing.ranks &&
+            weir_destination_choose(output, stem, true, ledger->destination,
+                                    &(struct weir_error){0}) &&
+            weir_parts_exist(ledger));
+}
+
+static bool open_post(struct run *run)
+{
+    struct weir_post *post = &run->post;
+    struct weir_error warning;
+    bool is_open = run->standing.ranks ? weir_station_join(post, &run->standing, getpid(), &warning)
+                                       : weir_post_open(post, &warning);
+    if (!run->standing.ranks)
+        post->allowance = weir_allowance_fit(&post->settings);
+    if (*warning.message)
+        weir_command_failed(&warning);
+    return is_open;
+}
+
 static int run_main(int argc, char **argv)
 {
     static struct run run;
+    struct weir_post *post = &run.post;
     struct weir_error error;
     weir_survive_failed_writes();
-    int status = weir_options_read(&weir_run_command, EXIT_OWN_FAILURE, argc, argv, &run.settings);
+    int status =
+        weir_options_read(&weir_run_command, EXIT_OWN_FAILURE, argc, argv, &post->settings);
     if (status != WEIR_OPTIONS_READ)
         return status;
     if (optind == argc)
         return weir_command_misused(&weir_run_command, "no command was given");
     run.words = argv + optind;
-    plug_standard_streams();
-    if (!weir_destination_choose(run.settings.output.text, weir_program_behind(run.words),
-                                 run.settings.force.number, run.folder.ledger.destination, &error))
+    run.standing = weir_standing_read();
+    weir_plug_standard_streams();
+    weir_post_describe(post, run.words, getpid());
+    weir_station_identify(post, &run.standing);
+    if (!run.standing.ranks)
+        post->folder.ledger.kinship.tenure = WEIR_OF_RUN;
+    if (!choose_log(&run, &error))
         return fail_to_start(&error, 0);
-    fill_ledger(&run);
-    if (!make_folder(&run)) {
+    if (!open_post(&run)) {
         execvp(run.words[0], run.words);
         int cause = errno;
         weir_fail_errno(&error, "%s", run.words[0]);
         return fail_to_start(&error, cause);
     }
-    if (weir_settings_ask_trace(&run.settings) &&
-        !weir_tracks_folder_create(&run.folder, run.settings.spool.text, &error))
-        weir_command_failed(&error);
-    run.allowance = weir_allowance_fit(&run.settings);
-    bool joined = weir_environment_join(run.folder.path, &run.clock, &run.settings, &error);
+    struct weir_clock clock = weir_ledger_clock(&post->folder.ledger);
+    uint64_t start = weir_clock_read(&clock);
+    bool joined = weir_environment_join(post, &error);
     if (!joined || !weir_child_start(&run.child, run.words, &error)) {
         int cause = joined ? errno : 0;
-        weir_folder_remove(&run.folder);
+        if (run.standing.ranks)
+            leave_station(&run);
+        else
+            weir_folder_remove(&post->folder);
         return fail_to_start(&error, cause);
     }
-    attend(&run);
-    conclude_apart(&run);
+    if (run.standing.ranks) {
+        watch_as_rank(&run, start);
+    } else {
+        watch(&run);
+        conclude_apart(&run);
+    }
     return weir_child_imitate(&run.child);
 }
 

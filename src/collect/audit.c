@@ -18,6 +18,7 @@ struct account {
     uint64_t profiled, dirtying, interrupted;
     size_t suspects, suspect;
     struct weir_unseen blame;
+    bool is_open; /* its totals may hold those of ranks that counted in stations */
 };
 
 static bool left_requests(const struct weir_member *member)
@@ -50,6 +51,8 @@ static const char *cause_of(const struct weir_harvest *harvest, const struct wei
         return "a child of it could make no spool, as after setuid or chroot";
     if (member->bypasses & WEIR_BYPASS_URING)
         return "io_uring, used in a way that Weir cannot follow";
+    if (member->bypasses & WEIR_BYPASS_LATE)
+        return "what it did before MPI_Init, where counting began";
     if (left_requests(member))
         return "asynchronous requests whose end Weir did not see";
     return member->bypasses & WEIR_BYPASS_UNKNOWN_MPI ? "an MPI library that Weir does not know"
@@ -150,6 +153,7 @@ static void hand_up(const struct account *account, struct account *reaper)
         reaper->passed[direction] += account->passed[direction];
         reaper->stored[direction] += account->stored[direction];
     }
+    reaper->is_open |= account->is_open;
     reaper->profiled += account->profiled;
     reaper->interrupted += account->interrupted;
     reaper->dirtying += account->dirtying;
@@ -161,12 +165,11 @@ static void hand_up(const struct account *account, struct account *reaper)
     add_program(&reaper->blame, account->blame.programs, (int)strlen(account->blame.programs));
 }
 
-static const struct weir_kernel_io *kernel_of(const struct weir_harvest *harvest,
-                                              const struct weir_member *member)
+static const struct weir_kernel_io *kernel_of(const struct weir_member *member)
 {
     const struct weir_kernel_io *kernel = NULL;
-    if (member->death && member->death->witness == WEIR_NOBODY)
-        kernel = &harvest->ledger->progress.kernel;
+    if (member->death && member->death->kernel)
+        kernel = member->death->kernel;
     else if (member->last && !member->exec && member->last->image.ending == WEIR_EXITED)
         kernel = &member->last->image.kernel;
     return kernel && kernel->known ? kernel : NULL;
@@ -178,9 +181,10 @@ void weir_harvest_audit(struct weir_harvest *harvest)
     /* A reaper began before the process that it waited for. */
     for (size_t number = harvest->members.count; number-- > 0;) {
         struct weir_member *member = &harvest->members.items[number];
-        const struct weir_kernel_io *kernel = kernel_of(harvest, member);
+        const struct weir_kernel_io *kernel = kernel_of(member);
+        accounts[number].is_open |= harvest->is_part && member->is_launcher;
         open_account(harvest, &accounts[number], number);
-        if (kernel)
+        if (kernel && !accounts[number].is_open)
             close_account(harvest, &accounts[number], member, kernel);
         if (member->reaper != WEIR_NOBODY)
             hand_up(&accounts[number], &accounts[member->reaper]);

@@ -169,21 +169,33 @@ static int by_time(const void *a, const void *b)
                                        : WEIR_COMPARE(first->kind, second->kind);
 }
 
+static void add_launch(struct weir_harvest *harvest, int32_t pid, uint64_t time,
+                       const char *program)
+{
+    *weir_append(&harvest->events) = (struct weir_event){WEIR_EVENT_LAUNCH, pid, time, WEIR_NOBODY,
+                                                         .program = weir_sure(strdup(program))};
+}
+
+/* What `weir run` saw of its command; at a station, what each rank's saw. */
 static void add_ledger_events(struct weir_harvest *harvest)
 {
     const struct weir_progress *progress = &harvest->ledger->progress;
-    if (!progress->pid)
-        return;
-    *weir_append(&harvest->events) =
-        (struct weir_event){WEIR_EVENT_LAUNCH, progress->pid, harvest->ledger->origin, WEIR_NOBODY,
-                            .program = weir_sure(strdup(harvest->ledger->command))};
-    if (progress->ended)
+    if (progress->pid)
+        add_launch(harvest, progress->pid, harvest->ledger->origin, harvest->ledger->command);
+    if (progress->pid && progress->ended)
         *weir_append(&harvest->events) = (struct weir_event){WEIR_EVENT_DEATH,
                                                              progress->pid,
                                                              progress->last_seen,
                                                              WEIR_NOBODY,
                                                              .wait_status = progress->wait_status,
-                                                             .usage = progress->usage};
+                                                             progress->usage,
+                                                             &progress->kernel};
+    weir_each (end, &harvest->ends) {
+        add_launch(harvest, end->pid, end->start, end->program);
+        *weir_append(&harvest->events) = (struct weir_event){
+            WEIR_EVENT_DEATH, end->pid,    end->end, WEIR_NOBODY, .wait_status = end->wait_status,
+            end->usage,       &end->kernel};
+    }
 }
 
 /* A process that nobody saw end is taken to have lasted as long as its parent, or else the job. */
@@ -197,6 +209,20 @@ static void settle(struct weir_harvest *harvest, struct weir_member *member)
     }
     member->end = weir_later(member->end, member->start);
     member->is_launcher = !member->is_rank && weir_is_launcher(member->command);
+}
+
+/* Until its exec, such a process was a copy of the launcher, and only that much of it is here. */
+void weir_harvest_disown(struct weir_harvest *harvest)
+{
+    weir_each (member, &harvest->members) {
+        const struct weir_member *parent =
+            member->parent == WEIR_NOBODY ? NULL : &harvest->members.items[member->parent];
+        if (!parent || !parent->is_launcher || !member->exec || member->is_rank)
+            continue;
+        member->command = parent->command;
+        member->is_launcher = true;
+        member->exec = NULL;
+    }
 }
 
 void weir_harvest_family(struct weir_harvest *harvest)

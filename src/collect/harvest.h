@@ -11,6 +11,7 @@
 #include "collect/view.h"
 #include "log/wire.h"
 #include "log/writer.h"
+#include "model/world.h"
 
 #define WEIR_NOBODY SIZE_MAX
 
@@ -54,6 +55,7 @@ struct weir_event {
     enum weir_heir heir;
     int32_t wait_status;
     struct weir_usage usage;
+    const struct weir_kernel_io *kernel; /* where `weir run` was the one to wait */
 };
 
 /* One thread's part of a record. */
@@ -91,15 +93,10 @@ struct weir_unseen {
     const char *cause;
 };
 
-/* The processes of one MPI_COMM_WORLD. */
-struct weir_world {
-    int32_t first, size; /* of its ranks in the log */
-    uint64_t start, end;
-};
-
 struct weir_member {
     int32_t pid, rank, world_size;
     size_t world;
+    bool is_in_world; /* as a rank, or a rank's descendant */
     bool is_rank, is_launcher, aborted, paused;
     size_t parent, reaper;
     const char *command;
@@ -119,7 +116,11 @@ struct weir_member {
 struct weir_harvest {
     const struct weir_ledger *ledger;
     const struct weir_folder *folder; /* or NULL, and then there is no trace */
+    bool is_part;                     /* other hosts have the rest of the job */
+    bool is_snapshot;                 /* see snapshot.c */
+    double ticks_per_second;
     struct weir_writer *writer;
+    WEIR_VECTOR(struct weir_command_end) ends;
     WEIR_VECTOR(struct weir_digest) digests;
     struct weir_index digested;
     WEIR_VECTOR(struct weir_event) events;
@@ -146,8 +147,11 @@ struct weir_harvest {
 
 /* The steps, in order, each in the file of its name. */
 void weir_harvest_digest(void *harvest, const struct weir_spool *spool);
+void weir_harvest_presume_ends(struct weir_harvest *harvest); /* in snapshot.c */
 void weir_harvest_family(struct weir_harvest *harvest);
 void weir_harvest_worlds(struct weir_harvest *harvest);
+/* In a part: what a launcher started and did not count here was counted at a station. */
+void weir_harvest_disown(struct weir_harvest *harvest); /* in family.c */
 void weir_harvest_audit(struct weir_harvest *harvest);
 void weir_harvest_stuck(struct weir_harvest *harvest);
 void weir_harvest_reduce(struct weir_harvest *harvest);
@@ -155,6 +159,8 @@ void weir_harvest_lustre(struct weir_harvest *harvest);
 void weir_harvest_heatmaps(struct weir_harvest *harvest);
 void weir_harvest_processes(struct weir_harvest *harvest);
 bool weir_harvest_traces(struct weir_harvest *harvest, struct weir_error *error);
+bool weir_harvest_finish(struct weir_harvest *harvest, int fd,
+                         struct weir_error *error); /* in description.c */
 
 /* The digest that was made of a spool, or NULL. */
 struct weir_digest *weir_harvest_digest_of(const struct weir_harvest *harvest,
@@ -216,7 +222,7 @@ bool weir_member_exited(const struct weir_member *member);
 
 static inline double weir_harvest_seconds(const struct weir_harvest *harvest, uint64_t ticks)
 {
-    return (double)ticks / (double)harvest->ledger->ticks_per_second;
+    return (double)ticks / harvest->ticks_per_second;
 }
 
 static inline uint64_t weir_harvest_age(const struct weir_harvest *harvest, uint64_t tick)

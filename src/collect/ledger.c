@@ -2,6 +2,7 @@
 #include "collect/ledger.h"
 
 #include "calls.h"
+#include "collect/listing.h"
 #include "collect/tracks_folder.h"
 
 #include <ctype.h>
@@ -15,6 +16,8 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
+
+#define ENDS_NAME "ends"
 
 enum { OPEN_FLAGS = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, LEAST_ROOM = 1 << 20 };
 
@@ -164,6 +167,37 @@ bool weir_folder_peek(struct weir_folder *folder, struct weir_error *error)
     return enter(folder) ? load(folder, error) : weir_fail_errno(error, "%s", folder->path);
 }
 
+void weir_folder_save(const struct weir_folder *folder)
+{
+    save(folder, 0, sizeof folder->ledger);
+}
+
+void weir_folder_note_end(const char *path, const struct weir_command_end *end)
+{
+    char name[PATH_MAX + sizeof "/" ENDS_NAME];
+    sprintf(name, "%s/" ENDS_NAME, path);
+    int fd = open(name, O_WRONLY | O_APPEND | O_CREAT | OPEN_FLAGS, 0600);
+    if (fd < 0)
+        return;
+    fchmod(fd, 0600);
+    (void)!write(fd, end, sizeof *end);
+    close(fd);
+}
+
+void weir_folder_read_ends(const struct weir_folder *folder,
+                           void (*take)(void *context, const struct weir_command_end *end),
+                           void *context)
+{
+    int fd = openat(folder->fd, ENDS_NAME, O_RDONLY | OPEN_FLAGS);
+    if (fd < 0)
+        return;
+    for (struct weir_command_end end; read(fd, &end, sizeof end) == sizeof end;) {
+        end.program[sizeof end.program - 1] = '\0';
+        take(context, &end);
+    }
+    close(fd);
+}
+
 void weir_folder_save_progress(const struct weir_folder *folder)
 {
     save(folder, 0, sizeof folder->ledger.progress);
@@ -174,25 +208,6 @@ bool weir_folder_has_ledger(const struct weir_folder *folder)
     return faccessat(folder->fd, WEIR_LEDGER_NAME, F_OK, 0) == 0;
 }
 
-static DIR *list(int folder)
-{
-    int fd = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return fd < 0 ? NULL : fdopendir(fd);
-}
-
-/* A process that outlives the job may add a file meanwhile. */
-static void remove_whole(int fd, const char *path)
-{
-    for (int attempt = 0; attempt < 10 && rmdir(path) != 0; attempt++) {
-        DIR *listing = list(fd);
-        if (!listing)
-            return;
-        for (struct dirent *entry; (entry = readdir(listing));)
-            unlinkat(fd, entry->d_name, 0);
-        closedir(listing);
-    }
-}
-
 /* The ledger goes first, so that what a kill leaves behind cannot pass for a whole job. */
 void weir_folder_remove(const struct weir_folder *folder)
 {
@@ -200,10 +215,10 @@ void weir_folder_remove(const struct weir_folder *folder)
     char tracks[PATH_MAX];
     int fd = weir_tracks_folder_find(folder, tracks) ? open(tracks, O_DIRECTORY | OPEN_FLAGS) : -1;
     if (fd >= 0) {
-        remove_whole(fd, tracks);
+        weir_folder_erase(fd, tracks);
         close(fd);
     }
-    remove_whole(folder->fd, folder->path);
+    weir_folder_erase(folder->fd, folder->path);
 }
 
 void weir_folder_close(struct weir_folder *folder)
@@ -219,35 +234,51 @@ bool weir_spool_is_live(int fd)
     return fcntl(fd, F_OFD_GETLK, &test) == 0 && test.l_type != F_UNLCK;
 }
 
-bool weir_folder_visit(const struct weir_folder *folder, weir_spool_visitor *visit, void *context)
+struct visit {
+    const struct weir_folder *folder;
+    weir_spool_visitor *visit;
+    void *context;
+    int cause;
+};
+
+static bool visit_spool(void *context, const char *name)
 {
-    DIR *listing = list(folder->fd);
-    bool going = listing;
-    int cause = 0;
-    for (struct dirent *entry; going && (entry = readdir(listing));) {
-        if (!isdigit((unsigned char)entry->d_name[0]))
-            continue;
-        int fd = openat(folder->fd, entry->d_name, O_RDONLY | OPEN_FLAGS);
-        if (fd < 0) {
-            cause = errno;
-            continue;
-        }
-        going = visit(context, entry->d_name, fd, weir_spool_is_live(fd));
-        close(fd);
-    }
-    if (listing)
-        closedir(listing);
-    errno = cause ? cause : errno;
-    return going && !cause;
+    struct visit *visit = context;
+    if (!isdigit((unsigned char)*name))
+        return true;
+    int fd = openat(visit->folder->fd, name, O_RDONLY | OPEN_FLAGS);
+    if (fd < 0)
+        return (visit->cause = errno);
+    bool is_going = visit->visit(visit->context, name, fd, weir_spool_is_live(fd));
+    close(fd);
+    return is_going;
 }
 
-static bool is_dead(void *context, const char *name, int fd, bool live)
+bool weir_folder_visit(const struct weir_folder *folder, weir_spool_visitor *visit, void *context)
 {
-    (void)context, (void)name, (void)fd;
-    return !live;
+    struct visit state = {folder, visit, context, 0};
+    bool is_done = weir_list(folder->fd, ".", visit_spool, &state);
+    errno = state.cause ? state.cause : errno;
+    return is_done && !state.cause;
+}
+
+static bool has_exited(int fd)
+{
+    struct {
+        _Alignas(WEIR_BLOCK_ALIGNMENT) struct weir_chunk chunk;
+        _Alignas(WEIR_BLOCK_ALIGNMENT) struct weir_image image;
+    } start;
+    return pread(fd, &start, sizeof start, 0) == sizeof start && start.image.ending == WEIR_EXITED;
+}
+
+static bool has_ended(void *is_station, const char *name, int fd, bool live)
+{
+    (void)name;
+    return !live || (*(bool *)is_station && has_exited(fd));
 }
 
 bool weir_folder_is_quiet(const struct weir_folder *folder)
 {
-    return weir_folder_visit(folder, is_dead, NULL);
+    return weir_folder_visit(folder, has_ended,
+                             &(bool){folder->ledger.kinship.tenure != WEIR_OF_RUN});
 }

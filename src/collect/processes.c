@@ -120,6 +120,7 @@ void weir_harvest_processes(struct weir_harvest *harvest)
             [PROCESS_PARENT].integer =
                 member->parent == WEIR_NOBODY ? WEIR_UNKNOWN : (int64_t)member->parent,
             [PROCESS_PID].integer = member->pid,
+            [PROCESS_STEP].integer = member->is_in_world ? (int64_t)member->world : WEIR_UNKNOWN,
             [PROCESS_HOST].text = harvest->ledger->host,
             [PROCESS_ROLE].text = role,
             [PROCESS_CALL].text = "",

@@ -91,7 +91,10 @@ static void sum_rank(struct weir_harvest *harvest, struct run rank, bool detaile
 static void write_module(struct weir_harvest *harvest, struct run shares)
 {
     bool is_by_rank = weir_modules[shares.first->module].is_by_rank;
-    bool detailed = !is_by_rank && count_runs(shares, PROCESS_LEVEL) > 1;
+    /* A join takes a record with no detail for that of its rank's own process. */
+    bool is_aside = harvest->is_part && (harvest->worlds.count != 1 ||
+                                         !harvest->members.items[shares.first->process].is_rank);
+    bool detailed = !is_by_rank && (is_aside || count_runs(shares, PROCESS_LEVEL) > 1);
     bool shared = !is_by_rank && count_runs(shares, RANK_LEVEL) == (size_t)harvest->ranks;
     struct weir_spread spread = {0};
     struct sum all, one;

@@ -196,7 +196,7 @@ bool weir_harvest_traces(struct weir_harvest *harvest, struct weir_error *error)
     tracing->harvest = harvest;
     tracing->origin = ledger->origin >> shift;
     tracing->step_length =
-        (uint64_t)(((__uint128_t)1000000000 << (32 + shift)) / ledger->ticks_per_second);
+        (uint64_t)(((__uint128_t)1000000000 << (32 + shift)) / (uint64_t)harvest->ticks_per_second);
     tracing->writer =
         weir_writer_trace(harvest->writer, on_disk ? place : harvest->folder->path, error);
     bool done = tracing->writer && weir_store_read(harvest->folder, read_spool, tracing, error);

@@ -1,6 +1,6 @@
 /* Numbers the ranks of a job that ran more than one MPI world, by spawning or by several launches.
  * Worlds that lived at the same time get ranges of their own, and those that ran in turn share. */
-#include "collect/harvest.h"
+#include "collect/collect.h"
 
 #include "base/hash.h"
 
@@ -36,27 +36,81 @@ static void enrol(struct weir_harvest *harvest, struct census *census, struct we
     world->end = weir_later(world->end, member->end);
 }
 
-/* Gives each world the lowest range that is free when it starts. */
-static void place(struct weir_harvest *harvest)
+static const struct weir_image *claim_of(const struct weir_member *member)
 {
-    WEIR_VECTOR(struct weir_world) living = {0}; /* in order of their ranges */
-    weir_each (world, &harvest->worlds) {
-        size_t kept = 0, at = 0;
-        weir_each (other, &living)
-            if (other->end > world->start)
-                living.items[kept++] = *other;
-        int64_t first = 0;
-        for (; at < kept && first + world->size > living.items[at].first; at++)
-            first = (int64_t)living.items[at].first + living.items[at].size;
-        world->first = first + world->size <= INT32_MAX ? (int32_t)first : 0;
-        living.count = kept;
-        weir_append(&living);
-        memmove(living.items + at + 1, living.items + at, (kept - at) * sizeof *world);
-        living.items[at] = *world;
-        if (world->first + world->size > harvest->ranks)
-            harvest->ranks = world->first + world->size;
+    const struct weir_image *image =
+        member->last && !member->is_launcher ? &member->last->image : NULL;
+    return image && image->claimed_rank >= 0 && image->claimed_rank < image->claimed_ranks ? image
+                                                                                           : NULL;
+}
+
+static bool inherits_claim(const struct weir_member *member, const struct weir_member *parent)
+{
+    const struct weir_image *own = claim_of(member), *other = parent ? claim_of(parent) : NULL;
+    return own && other && own->claimed_rank == other->claimed_rank &&
+           own->claimed_ranks == other->claimed_ranks;
+}
+
+/* Without MPI, a launcher's variables make a rank of the first process to have them. One that only
+ * wraps or launches other ranks is none. */
+static void honour_claims(struct weir_harvest *harvest)
+{
+    struct weir_member *members = harvest->members.items;
+    bool *holds_ranks = weir_sure(calloc(harvest->members.count + 1, sizeof *holds_ranks));
+    for (size_t i = harvest->members.count; i-- > 0;) {
+        struct weir_member *member = &members[i];
+        bool has_parent = member->parent != WEIR_NOBODY;
+        const struct weir_image *claim = claim_of(member);
+        if (claim && !member->is_rank && !holds_ranks[i] &&
+            !inherits_claim(member, has_parent ? &members[member->parent] : NULL)) {
+            member->is_rank = true;
+            member->rank = claim->claimed_rank;
+            member->world_size = claim->claimed_ranks;
+        }
+        if (has_parent)
+            holds_ranks[member->parent] |= holds_ranks[i] || member->is_rank || member->is_launcher;
     }
-    free(living.items);
+    free(holds_ranks);
+}
+
+/* At a station, rank 0 may be another host's. */
+static void hand_down_ranks(struct weir_harvest *harvest)
+{
+    int32_t lowest = INT32_MAX;
+    weir_each (member, &harvest->members)
+        if ((member->is_in_world = member->is_rank)) {
+            member->rank += harvest->worlds.items[member->world].first;
+            lowest = member->rank < lowest ? member->rank : lowest;
+        }
+    bool is_of_station = harvest->ledger->kinship.tenure == WEIR_OF_LAUNCH && lowest < INT32_MAX;
+    weir_each (member, &harvest->members) {
+        const struct weir_member *parent =
+            member->parent == WEIR_NOBODY ? NULL : &harvest->members.items[member->parent];
+        if (member->is_rank)
+            continue;
+        member->rank = parent ? parent->rank : is_of_station ? lowest : 0;
+        member->is_in_world = parent && parent->is_in_world;
+        member->world = parent ? parent->world : 0;
+    }
+}
+
+bool weir_harvest_used_mpi(const struct weir_harvest *harvest)
+{
+    weir_each (digest, &harvest->digests)
+        if (digest->image.ranks || digest->call_is_mpi ||
+            digest->image.bypasses & WEIR_BYPASS_UNKNOWN_MPI)
+            return true;
+    return false;
+}
+
+bool weir_harvest_has_all_ranks(const struct weir_harvest *harvest)
+{
+    int64_t missing = 0;
+    weir_each (world, &harvest->worlds)
+        missing += world->size;
+    weir_each (member, &harvest->members)
+        missing -= member->is_rank;
+    return missing == 0;
 }
 
 static uint64_t key_in(const struct weir_world *world, uint64_t id)
@@ -111,20 +165,18 @@ static void restate(struct weir_harvest *harvest, size_t number, const struct we
 void weir_harvest_worlds(struct weir_harvest *harvest)
 {
     struct census census = {0};
+    honour_claims(harvest);
     weir_each (member, &harvest->members)
         if (member->is_rank)
             enrol(harvest, &census, member);
     weir_index_free(&census.ranks);
     weir_index_free(&census.worlds);
     free(census.seen.items);
-    place(harvest);
+    if ((harvest->ranks = weir_worlds_place(harvest->worlds.items, harvest->worlds.count)) < 0)
+        weir_sure(NULL);
+    hand_down_ranks(harvest);
 
     const struct weir_world *worlds = harvest->worlds.items;
-    weir_each (member, &harvest->members)
-        if (member->is_rank)
-            member->rank += worlds[member->world].first;
-        else if (member->parent != WEIR_NOBODY)
-            member->rank = harvest->members.items[member->parent].rank;
     for (size_t i = 0; harvest->worlds.count > 1 && i < harvest->shares.count; i++) {
         const struct weir_share *share = &harvest->shares.items[i];
         const struct weir_world *world =

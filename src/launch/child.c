@@ -30,9 +30,17 @@ void weir_survive_failed_writes(void)
             signal(numbers[i], SIG_IGN);
 }
 
-uint64_t weir_birth_of(pid_t pid)
+void weir_plug_standard_streams(void)
 {
-    enum { FIELDS_FROM_STATE_TO_START = 19 };
+    int fd;
+    while ((fd = open("/dev/null", O_RDWR | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
+        continue;
+    close(fd);
+}
+
+/* Fields are counted from the state. */
+static uint64_t stat_field(pid_t pid, int number)
+{
     char path[sizeof "/proc/-2147483648/stat"], text[1024] = "";
     sprintf(path, "/proc/%d/stat", pid);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -43,9 +51,19 @@ uint64_t weir_birth_of(pid_t pid)
     const char *field = strrchr(text, ')');
     if (!field || strncmp(field, ") Z", 3) == 0)
         return 0;
-    for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_START; i++)
+    for (int i = 0; field && i <= number; i++)
         field = strchr(field + 1, ' ');
     return field ? strtoull(field, NULL, 10) : 0;
+}
+
+uint64_t weir_birth_of(pid_t pid)
+{
+    return stat_field(pid, 19);
+}
+
+pid_t weir_parent_of(pid_t pid)
+{
+    return (pid_t)stat_field(pid, 1);
 }
 
 static _Noreturn void bear_witness(int socket)

@@ -21,8 +21,12 @@ struct weir_child {
  * this process. A program that is started later is not affected. */
 void weir_survive_failed_writes(void);
 
+/* A closed standard stream must not come to mean one of our files. A command gets it closed. */
+void weir_plug_standard_streams(void);
+
 /* When a process began, in the kernel's terms; 0 if it has ended. */
 uint64_t weir_birth_of(pid_t pid);
+pid_t weir_parent_of(pid_t pid);
 
 /* Starts the command. From then on this process takes signals only through weir_child_wait. On
  * failure errno is the cause. */

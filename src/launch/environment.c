@@ -78,30 +78,72 @@ static bool preload(char *path)
     return prepend("LD_LIBRARY_PATH", path) && prepend("LD_PRELOAD", LIBRARY);
 }
 
-static bool pass_settings(struct weir_settings *settings)
+typedef bool variable_taker(void *context, const char *name, const char *value);
+
+static bool list_variables(struct weir_post *post, variable_taker *take, void *context)
 {
     for (int i = 0; i < WEIR_SETTING_COUNT; i++) {
         const struct weir_setting *setting = &weir_setting_table[i];
-        const char *text = weir_setting_value(setting, settings)->text;
+        const char *text = weir_setting_value(setting, &post->settings)->text;
         char name[WEIR_VARIABLE_LONGEST];
         weir_setting_variable(setting, name);
-        if (setting->scope == WEIR_SCOPE_RUNTIME && text != setting->standard &&
-            !set(name, "%s", text))
+        if (setting->scope != WEIR_SCOPE_COMMAND && text != setting->standard &&
+            !take(context, name, text))
             return false;
     }
-    return true;
+    const struct weir_ledger *ledger = &post->folder.ledger;
+    char text[WEIR_TICKET_LONGEST];
+    weir_ticket_write(&(struct weir_ticket){weir_ledger_clock(ledger), ledger->kinship.tenure,
+                                            .folder = post->folder.path},
+                      text);
+    return take(context, WEIR_JOB_VARIABLE, text);
 }
 
-bool weir_environment_join(const char *folder, const struct weir_clock *clock,
-                           struct weir_settings *settings, struct weir_error *error)
+static bool set_variable(void *unused, const char *name, const char *value)
+{
+    (void)unused;
+    return setenv(name, value, 1) == 0;
+}
+
+static bool print_variable(void *out, const char *name, const char *value)
+{
+    return fprintf(out, "%s=%s%c", name, value, '\0') > 0;
+}
+
+void weir_environment_print(struct weir_post *post, FILE *out)
+{
+    list_variables(post, print_variable, out);
+}
+
+static bool set_parts(const struct weir_ledger *ledger)
+{
+    return ledger->kinship.tenure == WEIR_OF_RUN
+               ? set(WEIR_PARTS_VARIABLE, "%" PRIx64 ":%d:%s", ledger->kinship.token, ledger->force,
+                     ledger->destination)
+               : unsetenv(WEIR_PARTS_VARIABLE) == 0;
+}
+
+bool weir_environment_read_parts(struct weir_ledger *ledger)
+{
+    const char *text = getenv(WEIR_PARTS_VARIABLE);
+    char *rest;
+    uint64_t token = text ? strtoull(text, &rest, 16) : 0;
+    if (!token || (strncmp(rest, ":0:/", 4) != 0 && strncmp(rest, ":1:/", 4) != 0))
+        return false;
+    snprintf(ledger->destination, sizeof ledger->destination, "%s", rest + 3);
+    ledger->force = rest[1] == '1';
+    ledger->kinship.token = token;
+    return (ledger->kinship.is_enclosed = true);
+}
+
+bool weir_environment_join(struct weir_post *post, struct weir_error *error)
 {
     char library[PATH_MAX];
     if (!find_library(library, error))
         return false;
     /* A program built with AddressSanitizer would refuse to start behind another library. */
-    return (drop_other_runtimes() && preload(library) && pass_settings(settings) &&
-            prepend("ASAN_OPTIONS", "verify_asan_link_order=0") &&
-            set(WEIR_JOB_VARIABLE, "%d:%" PRIu64 ":%" PRIu64 ":%s", clock->cycles, clock->origin,
-                clock->ticks_per_second, folder)) ||
+    return (drop_other_runtimes() && preload(library) && list_variables(post, set_variable, NULL) &&
+            set_parts(&post->folder.ledger) &&
+            prepend("ASAN_OPTIONS", "verify_asan_link_order=0")) ||
            weir_fail_memory(error);
 }

@@ -1,10 +1,15 @@
-/* The variables that bring a command's processes into a job. */
+/* The variables that make a process part of a job. */
 #pragma once
 
-#include "base/clock.h"
-#include "base/error.h"
-#include "model/settings.h"
+#include "launch/post.h"
+
+#include <stdio.h>
 
 /* Sets them in this process, for its children. */
-bool weir_environment_join(const char *folder, const struct weir_clock *clock,
-                           struct weir_settings *settings, struct weir_error *error);
+bool weir_environment_join(struct weir_post *post, struct weir_error *error);
+
+/* Prints those that a process with the runtime already in it needs, each ended by NUL. */
+void weir_environment_print(struct weir_post *post, FILE *out);
+
+/* If a `weir run` encloses this process, gives the ledger its token and destination. */
+bool weir_environment_read_parts(struct weir_ledger *ledger);

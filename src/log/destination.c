@@ -14,25 +14,37 @@
 
 #define DRAFT_PREFIX ".weir-draft-"
 
-enum { LONGEST_STEM = 64, ROOM_FOR_ENDINGS = 32 };
+enum { ROOM_FOR_ENDINGS = 32 };
 
-static unsigned random_tag(void)
+uint64_t weir_random_tag(void)
 {
-    unsigned tag = (unsigned)getpid();
+    uint64_t tag = (uint64_t)getpid();
     (void)!getrandom(&tag, sizeof tag, GRND_NONBLOCK);
     return tag;
 }
 
-static void make_unique_name(const char *stem, char name[NAME_MAX])
+static unsigned random_tag(void)
+{
+    return (unsigned)weir_random_tag();
+}
+
+void weir_destination_stem(const char *word, char stem[WEIR_LONGEST_STEM + 1])
 {
     int length = 0;
-    for (; stem[length] && length < LONGEST_STEM; length++) {
+    for (; word[length] && length < WEIR_LONGEST_STEM; length++) {
         bool plain =
-            isalnum((unsigned char)stem[length]) || (length && strchr("-.+", stem[length]));
-        name[length] = (char)(plain ? stem[length] : '_');
+            isalnum((unsigned char)word[length]) || (length && strchr("-.+", word[length]));
+        stem[length] = (char)(plain ? word[length] : '_');
     }
+    stem[length] = '\0';
+}
+
+static void make_unique_name(const char *stem, char name[NAME_MAX])
+{
+    weir_destination_stem(stem, name);
+    size_t length = strlen(name);
     time_t now = time(NULL);
-    length += (int)strftime(name + length, ROOM_FOR_ENDINGS, "-%Y%m%d-%H%M%S", localtime(&now));
+    length += strftime(name + length, ROOM_FOR_ENDINGS, "-%Y%m%d-%H%M%S", localtime(&now));
     sprintf(name + length, "-%08x.darshan", random_tag());
 }
 
@@ -117,7 +129,7 @@ static bool rename_if_absent(const char *draft, const char *path)
     return errno != EEXIST && link(draft, path) == 0 && unlink(draft) == 0;
 }
 
-static bool place(const char *draft, char path[PATH_MAX], bool force)
+bool weir_destination_place(const char *draft, char path[PATH_MAX], bool force)
 {
     if (force ? rename(draft, path) == 0 : rename_if_absent(draft, path))
         return true;
@@ -141,7 +153,7 @@ bool weir_destination_publish(char path[PATH_MAX], const char *draft, bool force
     struct weir_error cause;
     bool filled = fill(context, fd, &cause);
     bool ready = filled && (named || give_name(fd, draft));
-    if (close(fd) == 0 && ready && place(draft, path, force))
+    if (close(fd) == 0 && ready && weir_destination_place(draft, path, force))
         return true;
     if (filled)
         weir_fail_errno(error, "%s: cannot write the log", path);

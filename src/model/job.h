@@ -10,6 +10,9 @@ struct weir_mount {
     const char *type;
 };
 
+/* In a log of several hosts: by how many microseconds a rank's times may be off, or -1. */
+#define WEIR_CLOCK_ERROR_KEY "weir_clock_error"
+
 struct weir_job {
     int64_t uid;
     int64_t job_id;

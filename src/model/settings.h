@@ -21,7 +21,7 @@ enum weir_traced_layer {
     WEIR_TRACED_LAYERS
 };
 
-enum weir_setting_scope { WEIR_SCOPE_COMMAND, WEIR_SCOPE_RUNTIME };
+enum weir_setting_scope { WEIR_SCOPE_COMMAND, WEIR_SCOPE_HOST, WEIR_SCOPE_RUNTIME };
 
 enum { WEIR_SETTING_LONGEST = 4096, WEIR_VARIABLE_LONGEST = 32, WEIR_LEAST_SIZE = 1 << 20 };
 

@@ -7,18 +7,16 @@
 
 #include "model/heatmap.h"
 #include "model/schema.h"
+#include "model/ticket.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
-/* CYCLES:ORIGIN:TICKS_PER_SECOND:FOLDER, from weir run to every process of the job. */
-#define WEIR_JOB_VARIABLE "WEIR_JOB"
 /* While a file of this name is in the job's folder, spools grow only to keep totals. */
 #define WEIR_SPOOLS_FULL "full"
 #define WEIR_SPOOL_MAGIC "weirspl1"
 
-enum { WEIR_SPOOL_FOLDER_LONGEST = 1024, WEIR_SLOWEST_CLOCK = 1000 /* ticks a second */ };
 enum { WEIR_BLOCK_ALIGNMENT = 16, WEIR_CACHE_LINE = 64, WEIR_SPOOL_GRAIN = 64 << 10 };
 
 enum weir_block_kind {
@@ -78,6 +76,7 @@ enum {
     WEIR_BYPASS_UNKNOWN_MPI = 2,
     WEIR_BYPASS_SANDBOX = 4,
     WEIR_BYPASS_CHILD = 8, /* a child that it forked could make no spool */
+    WEIR_BYPASS_LATE = 16, /* it began to count at MPI_Init */
 };
 
 enum { WEIR_IN_IO, WEIR_IN_ANY_CALL, WEIR_OVERLAPS };
@@ -91,8 +90,9 @@ struct weir_overlap {
 struct weir_image {
     struct weir_block block;
     int32_t pid, parent_pid;
-    uint32_t space;      /* its PID namespace, or 0 */
-    int32_t rank, ranks; /* ranks is 0 outside MPI */
+    uint32_t space;                      /* its PID namespace, or 0 */
+    int32_t rank, ranks;                 /* ranks is 0 outside MPI */
+    int32_t claimed_rank, claimed_ranks; /* by its launcher's variables */
     int32_t ending, status;
     uint32_t bypasses;
     uint32_t threads;

@@ -41,7 +41,8 @@ static bool is_harmless(const char *key, const char *value)
                key,
                " lib_ver weir_origin weir_leftover "
                "weir_trace_errno weir_version weir_mpi weir_worlds weir_status weir_unfinished "
-               "weir_unreadable_spools weir_jobs weir_missing_ranks weir_anonymized ") &&
+               "weir_clock_error weir_unreadable_spools weir_jobs weir_missing_ranks "
+               "weir_anonymized ") &&
            !value[strspn(value, "0123456789.-pre")];
 }
 
@@ -54,7 +55,11 @@ static bool is_harmless(const char *key, const char *value)
 static void combine(struct weir_rewrite *rewrite, struct weir_metadatum *held, const char *value)
 {
     int64_t sum;
-    if (is_one_of(held->key, OF_ALL)) {
+    if (strcmp(held->key, WEIR_CLOCK_ERROR_KEY) == 0) {
+        /* As unsigned, unknown is the greatest. */
+        held->value =
+            strtoull(value, NULL, 10) > strtoull(held->value, NULL, 10) ? value : held->value;
+    } else if (is_one_of(held->key, OF_ALL)) {
         __builtin_add_overflow(strtoll(held->value, NULL, 10), strtoll(value, NULL, 10), &sum);
         held->value = weir_rewrite_text(rewrite, "%" PRId64, sum);
     } else if ((is_one_of(held->key, OF_ANY) && strcmp(held->value, "0") == 0) ||
@@ -112,6 +117,7 @@ void weir_copy_job(struct weir_copy *copy)
         const char *value = weir_log_metadata_value(log, i);
         enum weir_names_kind kind = is_harmless(key, value) ? WEIR_NAMES_WORD : WEIR_NAMES_TEXT;
         if (strcmp(key, WEIR_TRAILER_KEY) != 0 &&
+            (!rewrite->is_one_job || strcmp(key, "weir_worlds") != 0) &&
             (rewrite->jobs == 1 || strcmp(key, "weir_jobs") != 0))
             add_metadatum(rewrite, keep(copy, key, kind), keep(copy, value, kind));
     }
@@ -127,8 +133,9 @@ static const char *join_metadata(struct weir_rewrite *rewrite)
     for (size_t i = 0; i < rewrite->metadata.count; i++) {
         const struct weir_metadatum *each = &rewrite->metadata.items[i];
         bool is_combined =
-            is_one_of(each->key, OF_ANY OF_ALL OF_OLDEST " weir_jobs weir_anonymized ") &&
-            strcmp(each->value, "0") != 0;
+            rewrite->inputs.items->leads || strcmp(each->key, WEIR_CLOCK_ERROR_KEY) == 0 ||
+            (is_one_of(each->key, OF_ANY OF_ALL OF_OLDEST " weir_jobs weir_anonymized ") &&
+             strcmp(each->value, "0") != 0);
         if (!is_combined && each->logs < rewrite->inputs.count) {
             weir_rewrite_note(rewrite, "left out the metadata that the logs do not agree on");
             continue;
@@ -169,7 +176,8 @@ void weir_rewrite_finish_job(struct weir_rewrite *rewrite)
     size_t others = 0;
     job->uid = first->uid;
     job->job_id = first->job_id;
-    for (const struct weir_input *each = first; each < first + rewrite->inputs.count; each++) {
+    for (const struct weir_input *each = first;
+         !rewrite->is_one_job && each < first + rewrite->inputs.count; each++) {
         job->uid = each->uid == job->uid ? job->uid : WEIR_UNKNOWN;
         job->job_id = each->job_id == job->job_id ? job->job_id : WEIR_UNKNOWN;
         others += each->command != first->command;
@@ -178,6 +186,9 @@ void weir_rewrite_finish_job(struct weir_rewrite *rewrite)
         job->command = weir_rewrite_text(rewrite, "%s <AND %zu MORE>", job->command, others);
     if (rewrite->jobs > 1)
         add_metadatum(rewrite, "weir_jobs", weir_rewrite_text(rewrite, "%zu", rewrite->jobs));
+    if (rewrite->steps > 1)
+        add_metadatum(rewrite, "weir_worlds",
+                      weir_rewrite_text(rewrite, "%" PRId64, rewrite->steps));
     if (rewrite->missing_ranks)
         add_metadatum(rewrite, "weir_missing_ranks",
                       weir_rewrite_text(rewrite, "%" PRId64, rewrite->missing_ranks));

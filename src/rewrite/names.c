@@ -82,7 +82,10 @@ static uint64_t introduce(struct weir_copy *copy, uint64_t id, const struct weir
     /* Older releases stored no name for this record, and Darshan's tools supply it. */
     if (!name && module->id == WEIR_BGQ)
         name = "darshan-bgq-record";
-    const char *moved = name && copy->input->first_rank ? moved_name(copy, name, module) : name;
+    const char *moved = name;
+    if (name && copy->input->has_own_comms && module->id == WEIR_COMM)
+        moved = weir_rewrite_text(rewrite, "%s of %" PRId64, name, copy->input->ranks);
+    moved = name && copy->input->first_rank ? moved_name(copy, moved, module) : moved;
     size_t index = weir_log_find_mount(copy->log, id);
     if (index < copy->mounts.count) {
         mount = weir_log_mount_path(copy->log, index);

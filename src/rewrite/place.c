@@ -79,23 +79,16 @@ static struct timespec later(struct timespec time, double seconds)
                              nanoseconds % NANOSECONDS};
 }
 
-bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error)
+void weir_rewrite_place_in_time(struct weir_rewrite *rewrite)
 {
     struct weir_input *inputs = rewrite->inputs.items;
     struct weir_job *job = &rewrite->job;
-    struct leftovers leftovers = {0};
     double end = 0, heat_end = 0;
     qsort(inputs, rewrite->inputs.count, sizeof *inputs, by_start);
     job->start = inputs->start;
-    for (size_t i = 0; i < rewrite->inputs.count; i++)
-        rewrite->lacks_memory |= inputs[i].lone_rank >= 0 && !count_id(&leftovers, &inputs[i]);
     for (struct weir_input *input = inputs; input < inputs + rewrite->inputs.count; input++) {
         input->delay = (double)(input->start.tv_sec - job->start.tv_sec) +
                        (double)(input->start.tv_nsec - job->start.tv_nsec) / 1e9;
-        if (input->lone_rank < 0)
-            begin_job(rewrite, input);
-        else
-            rewrite->lacks_memory |= !place_leftover(rewrite, &leftovers, input);
         if (input->has_no_end) {
             input->seconds = fmax(input->seconds, input->heat_end);
             weir_rewrite_note(rewrite,
@@ -103,6 +96,31 @@ bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error)
         }
         end = fmax(end, input->delay + input->seconds);
         heat_end = fmax(heat_end, input->delay + input->heat_end);
+        if (input->leads) {
+            struct weir_input leader = *input;
+            memmove(inputs + 1, inputs, (size_t)(input - inputs) * sizeof *inputs);
+            *inputs = leader;
+        }
+    }
+    job->end = later(job->start, end);
+    rewrite->is_heat_uneven |= rewrite->inputs.count > 1 || inputs->has_no_end;
+    if (rewrite->is_heat_uneven && rewrite->axis.bin_width)
+        rewrite->axis = weir_heat_axis_for(rewrite->axis.bin_width, fmax(end, heat_end));
+}
+
+bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error)
+{
+    struct weir_input *inputs = rewrite->inputs.items;
+    struct weir_job *job = &rewrite->job;
+    struct leftovers leftovers = {0};
+    weir_rewrite_place_in_time(rewrite);
+    for (size_t i = 0; i < rewrite->inputs.count; i++)
+        rewrite->lacks_memory |= inputs[i].lone_rank >= 0 && !count_id(&leftovers, &inputs[i]);
+    for (struct weir_input *input = inputs; input < inputs + rewrite->inputs.count; input++) {
+        if (input->lone_rank < 0)
+            begin_job(rewrite, input);
+        else
+            rewrite->lacks_memory |= !place_leftover(rewrite, &leftovers, input);
     }
     weir_index_free(&leftovers.ids);
     weir_index_free(&leftovers.repeated_ids);
@@ -110,10 +128,6 @@ bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error)
     weir_index_free(&leftovers.taken);
     free(leftovers.latest.items);
 
-    job->end = later(job->start, end);
-    rewrite->is_heat_uneven |= rewrite->inputs.count > 1 || inputs->has_no_end;
-    if (rewrite->is_heat_uneven && rewrite->axis.bin_width)
-        rewrite->axis = weir_heat_axis_for(rewrite->axis.bin_width, fmax(end, heat_end));
     if (rewrite->missing_ranks)
         weir_rewrite_note(rewrite, weir_rewrite_text(rewrite,
                                                      "no leftover log was given for %" PRId64

@@ -19,16 +19,17 @@ static bool own_texts(struct weir_record *sum, const union weir_value *before)
     return is_owned;
 }
 
-bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int64_t ranks)
+static struct weir_pooled *sum_for(struct weir_pool *pool, uint64_t id, int64_t rank)
+{
+    size_t number = weir_index_add(&pool->ids, id);
+    return number == WEIR_ABSENT ? NULL
+                                 : weir_index_item(&pool->keys, &pool->sums,
+                                                   (uint64_t)number << 32 | (uint32_t)rank, NULL);
+}
+
+static bool add(struct weir_pooled *sum, const struct weir_record *record)
 {
     size_t size = (size_t)record->module->counter_count * sizeof *record->values;
-    size_t id = weir_index_add(&pool->ids, record->id);
-    struct weir_pooled *sum = weir_index_item(&pool->keys, &pool->sums,
-                                              (uint64_t)id << 32 | (uint32_t)record->rank, NULL);
-    if (id == WEIR_ABSENT || !sum)
-        return false;
-    if (record->rank == WEIR_ALL_RANKS)
-        weir_spread_join(&sum->spread, record, ranks);
     if (sum->parts++) {
         union weir_value before[WEIR_MOST_COUNTERS];
         memcpy(before, sum->record.values, size);
@@ -42,11 +43,29 @@ bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int
     return own_texts(&sum->record, NULL);
 }
 
+bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int64_t ranks)
+{
+    struct weir_pooled *sum = sum_for(pool, record->id, record->rank);
+    if (sum && record->rank == WEIR_ALL_RANKS)
+        weir_spread_join(&sum->spread, record, ranks);
+    return sum && add(sum, record);
+}
+
+bool weir_pool_reduce(struct weir_pool *pool, const struct weir_record *record)
+{
+    struct weir_pooled *sum = sum_for(pool, record->id, WEIR_ALL_RANKS);
+    if (!sum || !add(sum, record))
+        return false;
+    weir_spread_add(&sum->spread, record);
+    sum->record.rank = WEIR_ALL_RANKS;
+    return sum->is_reduced = true;
+}
+
 void weir_pool_write(struct weir_pool *pool, struct weir_writer *writer)
 {
     for (size_t i = 0; i < pool->sums.count; i++) {
         struct weir_pooled *sum = &pool->sums.items[i];
-        if (sum->parts > 1 && sum->spread.ranks)
+        if (sum->is_reduced || (sum->parts > 1 && sum->spread.ranks))
             weir_spread_store(&sum->spread, &sum->record);
         weir_writer_add_record(writer, &sum->record);
     }

@@ -29,19 +29,18 @@ static bool survey(struct weir_rewrite *rewrite, const char *path, struct weir_e
     return is_read;
 }
 
-static bool copy_input(struct weir_rewrite *rewrite, const struct weir_input *input,
-                       struct weir_error *error)
+static bool open_input(struct weir_rewrite *rewrite, const struct weir_input *input,
+                       weir_copier *copier, void *context, struct weir_error *error)
 {
     struct weir_log *log = weir_log_open(input->path, error);
     if (!log)
         return false;
     struct weir_copy copy = {rewrite, input, log, .first_process = rewrite->processes};
-    weir_rewrite_note_losses(rewrite, log);
-    weir_copy_job(&copy);
-    bool is_copied = weir_copy_sections(&copy, error) && weir_copy_trace(&copy, error);
+    bool is_copied = copier(context, &copy, error);
     rewrite->lacks_memory |= copy.name.failed || copy.texts.failed;
     free(copy.mounts.items);
     free(copy.new_ids.items);
+    free(copy.new_processes.items);
     free(copy.name.items);
     free(copy.texts.items);
     weir_index_free(&copy.old_ids);
@@ -49,7 +48,24 @@ static bool copy_input(struct weir_rewrite *rewrite, const struct weir_input *in
     return is_copied && (!rewrite->lacks_memory || weir_fail_memory(error));
 }
 
-static void write_shared(struct weir_rewrite *rewrite)
+bool weir_rewrite_each(struct weir_rewrite *rewrite, weir_copier *copier, void *context,
+                       struct weir_error *error)
+{
+    for (size_t i = 0; i < rewrite->inputs.count; i++)
+        if (!open_input(rewrite, &rewrite->inputs.items[i], copier, context, error))
+            return false;
+    return true;
+}
+
+static bool copy_input(void *unused, struct weir_copy *copy, struct weir_error *error)
+{
+    (void)unused;
+    weir_rewrite_note_losses(copy->rewrite, copy->log);
+    weir_copy_job(copy);
+    return weir_copy_sections(copy, error) && weir_copy_trace(copy, error);
+}
+
+bool weir_rewrite_finish(struct weir_rewrite *rewrite, struct weir_error *error)
 {
     /* What one job's launcher alone touched may be another job's data. */
     const struct weir_pool *marks = &rewrite->shared[WEIR_FILE];
@@ -61,6 +77,8 @@ static void write_shared(struct weir_rewrite *rewrite)
     }
     for (int i = 0; i < WEIR_MODULES; i++)
         weir_pool_write(&rewrite->shared[i], rewrite->writer);
+    weir_rewrite_finish_job(rewrite);
+    return !rewrite->lacks_memory || weir_fail_memory(error);
 }
 
 static bool gather(struct weir_rewrite *rewrite, const char *const *paths, size_t count,
@@ -73,14 +91,9 @@ static bool gather(struct weir_rewrite *rewrite, const char *const *paths, size_
     if (!rewrite->keeps_trailer)
         weir_writer_omit_trailer(rewrite->writer);
     weir_writer_spill_events(rewrite->writer, rewrite->folder);
-    if (!weir_rewrite_place(rewrite, error))
-        return false;
-    for (size_t i = 0; i < rewrite->inputs.count; i++)
-        if (!copy_input(rewrite, &rewrite->inputs.items[i], error))
-            return false;
-    write_shared(rewrite);
-    weir_rewrite_finish_job(rewrite);
-    return !rewrite->lacks_memory || weir_fail_memory(error);
+    return weir_rewrite_place(rewrite, error) &&
+           weir_rewrite_each(rewrite, copy_input, NULL, error) &&
+           weir_rewrite_finish(rewrite, error);
 }
 
 static bool fill(void *context, int fd, struct weir_error *error)
@@ -121,29 +134,34 @@ static bool run(struct weir_rewrite *rewrite, const char *const *paths, size_t c
     return true;
 }
 
+void weir_rewrite_free(struct weir_rewrite *rewrite)
+{
+    weir_writer_free(rewrite->writer);
+    weir_disguise_free(rewrite->disguise);
+    for (size_t i = 0; i < rewrite->texts.count; i++)
+        free(rewrite->texts.items[i]);
+    for (int i = 0; i < WEIR_MODULES; i++)
+        weir_pool_free(&rewrite->shared[i]);
+    free(rewrite->texts.items);
+    free(rewrite->notes.items);
+    free(rewrite->inputs.items);
+    free(rewrite->metadata.items);
+    free(rewrite->mounts.items);
+    free(rewrite->identities.items);
+    weir_index_free(&rewrite->noted);
+    weir_index_free(&rewrite->contents);
+    weir_index_free(&rewrite->metadata_keys);
+    weir_index_free(&rewrite->mount_keys);
+    weir_index_free(&rewrite->used_mounts);
+    weir_index_free(&rewrite->ids);
+}
+
 static bool rewrite_logs(const char *const *paths, size_t count, bool wants_trailer,
                          const struct weir_rewrite_options *options, struct weir_error *error)
 {
     struct weir_rewrite rewrite = {options, .paths = count, .keeps_trailer = wants_trailer};
     bool is_done = run(&rewrite, paths, count, error);
-    weir_writer_free(rewrite.writer);
-    weir_disguise_free(rewrite.disguise);
-    for (size_t i = 0; i < rewrite.texts.count; i++)
-        free(rewrite.texts.items[i]);
-    for (int i = 0; i < WEIR_MODULES; i++)
-        weir_pool_free(&rewrite.shared[i]);
-    free(rewrite.texts.items);
-    free(rewrite.notes.items);
-    free(rewrite.inputs.items);
-    free(rewrite.metadata.items);
-    free(rewrite.mounts.items);
-    free(rewrite.identities.items);
-    weir_index_free(&rewrite.noted);
-    weir_index_free(&rewrite.contents);
-    weir_index_free(&rewrite.metadata_keys);
-    weir_index_free(&rewrite.mount_keys);
-    weir_index_free(&rewrite.used_mounts);
-    weir_index_free(&rewrite.ids);
+    weir_rewrite_free(&rewrite);
     return is_done;
 }
 

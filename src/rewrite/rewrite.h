@@ -11,6 +11,8 @@
 
 struct weir_input {
     const char *path;
+    size_t number; /* in order of surveying */
+    bool leads;    /* it speaks for the job, of which the others are parts */
     /* From the survey. */
     struct timespec start;
     double seconds; /* how long it ran, or else until its latest timestamp */
@@ -21,7 +23,8 @@ struct weir_input {
     int64_t lone_rank; /* of the leftover log of one process, otherwise WEIR_UNKNOWN */
     /* Its place in the new log. */
     double delay;
-    int64_t first_rank;
+    int64_t first_rank, first_step;
+    bool has_own_comms; /* it shares ranks with a world of another size */
 };
 
 /* Records that add up by id and rank. Start from zeros. */
@@ -31,6 +34,7 @@ struct weir_pool {
         struct weir_record record;
         struct weir_spread spread;
         size_t parts;
+        bool is_reduced; /* here, so it has no statistics yet */
     })
     sums;
 };
@@ -60,7 +64,8 @@ struct weir_rewrite {
 
     struct weir_job job;
     size_t jobs;
-    int64_t missing_ranks, processes;
+    bool is_one_job; /* the inputs are its parts */
+    int64_t missing_ranks, processes, steps;
     struct weir_index metadata_keys, mount_keys;
     WEIR_VECTOR(struct weir_metadatum) metadata;
     WEIR_VECTOR(struct weir_mount) mounts;
@@ -83,7 +88,8 @@ struct weir_copy {
     const struct weir_input *input;
     const struct weir_log *log;
     int64_t first_process;
-    WEIR_VECTOR(size_t) mounts; /* the place of each in the rewrite's */
+    WEIR_VECTOR(int64_t) new_processes; /* each one's number, unless they follow on from that */
+    WEIR_VECTOR(size_t) mounts;         /* the place of each in the rewrite's */
     struct weir_index old_ids;
     WEIR_VECTOR(uint64_t) new_ids;
     struct weir_bytes name, texts; /* scratch */
@@ -106,6 +112,17 @@ bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const s
 /* Puts the inputs in order of starting, and settles ranks, times and the heat maps' axis. */
 bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error);
 
+/* All of that but the ranks. */
+void weir_rewrite_place_in_time(struct weir_rewrite *rewrite);
+
+/* Opens each input in turn. */
+typedef bool weir_copier(void *context, struct weir_copy *copy, struct weir_error *error);
+bool weir_rewrite_each(struct weir_rewrite *rewrite, weir_copier *copier, void *context,
+                       struct weir_error *error);
+/* Writes what was held back, and completes the job. */
+bool weir_rewrite_finish(struct weir_rewrite *rewrite, struct weir_error *error);
+void weir_rewrite_free(struct weir_rewrite *rewrite);
+
 /* Takes in an input's command, metadata and mounts; and completes the job from them all. */
 void weir_copy_job(struct weir_copy *copy);
 void weir_rewrite_finish_job(struct weir_rewrite *rewrite);
@@ -119,12 +136,27 @@ struct weir_identity *weir_rewrite_identity(struct weir_rewrite *rewrite, uint64
 /* Fills in a row's record as the new log has it. Its text lasts until the next call. */
 void weir_copy_translate(struct weir_copy *copy, const struct weir_cursor *row,
                          struct weir_record *record);
+int64_t weir_copy_process(const struct weir_copy *copy, int64_t number);
 bool weir_copy_sections(struct weir_copy *copy, struct weir_error *error);
+
+/* These take a translated record: of FILE, and of any other module with its lists and events. */
+bool weir_copy_marks(struct weir_copy *copy, const struct weir_record *record,
+                     struct weir_error *error);
+bool weir_copy_listed(struct weir_copy *copy, const struct weir_cursor *row,
+                      const struct weir_record *record, struct weir_error *error);
+
+/* Adds a heat map's row to bins on the new axis; and writes such bins. */
+void weir_copy_heat(const struct weir_copy *copy, const struct weir_cursor *row,
+                    int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS]);
+void weir_rewrite_add_heat(struct weir_rewrite *rewrite, uint64_t id, int64_t rank,
+                           int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS]);
 
 /* After the sections, which settle the ids. */
 bool weir_copy_trace(struct weir_copy *copy, struct weir_error *error);
 
 /* Merges a record in. `ranks` is how many it was reduced over. False if memory ran out. */
 bool weir_pool_add(struct weir_pool *pool, const struct weir_record *record, int64_t ranks);
+/* Merges one rank's whole record into that of all ranks. */
+bool weir_pool_reduce(struct weir_pool *pool, const struct weir_record *record);
 void weir_pool_write(struct weir_pool *pool, struct weir_writer *writer);
 void weir_pool_free(struct weir_pool *pool);

@@ -13,27 +13,33 @@ struct pass {
     struct weir_pool shared, by_rank;
 };
 
-static void write_heat(struct pass *pass, const struct weir_numbers *lists)
+void weir_copy_heat(const struct weir_copy *copy, const struct weir_cursor *row,
+                    int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS])
 {
-    const struct weir_input *input = pass->copy->input;
-    struct weir_heat_axis axis = pass->rewrite->axis;
-    double width = pass->record.values[HEATMAP_F_BIN_WIDTH_SECONDS].real;
-    int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS] = {0};
-    for (int way = 0; way < WEIR_DIRECTIONS; way++)
-        for (size_t i = 0; i < lists[way].count; i++) {
+    const struct weir_input *input = copy->input;
+    double width = weir_cursor_values(row)[HEATMAP_F_BIN_WIDTH_SECONDS].real;
+    for (int way = 0; way < WEIR_DIRECTIONS; way++) {
+        size_t count;
+        const int64_t *old = weir_cursor_list(row, way, &count);
+        for (size_t i = 0; i < count; i++) {
             double start = (double)i * width, end = fmin(start + width, input->seconds);
-            if (lists[way].items[i])
-                weir_heat_axis_add(axis, input->delay + start, input->delay + end,
-                                   lists[way].items[i], bins[way]);
+            if (old[i])
+                weir_heat_axis_add(copy->rewrite->axis, input->delay + start, input->delay + end,
+                                   old[i], bins[way]);
         }
-    weir_writer_add_heatmap(pass->rewrite->writer, &(struct weir_heatmap){pass->record.id,
-                                                                          pass->record.rank,
-                                                                          axis.bin_width,
-                                                                          axis.bin_count,
-                                                                          {bins[0], bins[1]}});
+    }
 }
 
-static bool write_events(struct pass *pass, struct weir_cursor *row, struct weir_error *error)
+void weir_rewrite_add_heat(struct weir_rewrite *rewrite, uint64_t id, int64_t rank,
+                           int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS])
+{
+    struct weir_heat_axis axis = rewrite->axis;
+    weir_writer_add_heatmap(
+        rewrite->writer,
+        &(struct weir_heatmap){id, rank, axis.bin_width, axis.bin_count, {bins[0], bins[1]}});
+}
+
+static bool write_events(struct weir_copy *copy, struct weir_cursor *row, struct weir_error *error)
 {
     struct weir_trace_event events[256];
     for (size_t count = 1; count;) {
@@ -41,12 +47,29 @@ static bool write_events(struct pass *pass, struct weir_cursor *row, struct weir
         if (!weir_cursor_events(row, events, &count, error))
             return false;
         for (size_t i = 0; i < count; i++) {
-            events[i].start += pass->copy->input->delay;
-            events[i].end += pass->copy->input->delay;
+            events[i].start += copy->input->delay;
+            events[i].end += copy->input->delay;
         }
-        weir_writer_add_events(pass->rewrite->writer, events, count);
+        weir_writer_add_events(copy->rewrite->writer, events, count);
     }
     return true;
+}
+
+bool weir_copy_listed(struct weir_copy *copy, const struct weir_cursor *row,
+                      const struct weir_record *record, struct weir_error *error)
+{
+    enum weir_shape shape = record->module->shape;
+    if (shape == WEIR_SHAPE_HEAT && copy->rewrite->is_heat_uneven) {
+        int64_t bins[WEIR_DIRECTIONS][WEIR_HEAT_BINS] = {0};
+        weir_copy_heat(copy, row, bins);
+        weir_rewrite_add_heat(copy->rewrite, record->id, record->rank, bins);
+        return true;
+    }
+    struct weir_numbers lists[WEIR_MOST_LISTS];
+    for (int list = 0; list < WEIR_MOST_LISTS; list++)
+        lists[list].items = weir_cursor_list(row, list, &lists[list].count);
+    weir_writer_add_listed(copy->rewrite->writer, record, lists);
+    return shape != WEIR_SHAPE_TRACE || write_events(copy, (struct weir_cursor *)row, error);
 }
 
 /* A region has room for one heading, whose variances hold of one job only. */
@@ -71,12 +94,14 @@ static bool pool(struct pass *pass, struct weir_pool *into, const struct weir_re
     return weir_pool_add(into, record, pass->copy->input->ranks) || weir_fail_memory(error);
 }
 
-static bool take_marks(struct pass *pass, struct weir_error *error)
+bool weir_copy_marks(struct weir_copy *copy, const struct weir_record *record,
+                     struct weir_error *error)
 {
-    struct weir_identity *identity = weir_rewrite_identity(pass->rewrite, pass->record.id);
+    struct weir_identity *identity = weir_rewrite_identity(copy->rewrite, record->id);
     if (identity)
-        identity->support_logs += pass->record.values[FILE_SUPPORT].integer > 0;
-    return pool(pass, &pass->rewrite->shared[WEIR_FILE], &pass->record, error);
+        identity->support_logs += record->values[FILE_SUPPORT].integer > 0;
+    return weir_pool_add(&copy->rewrite->shared[WEIR_FILE], record, copy->input->ranks) ||
+           weir_fail_memory(error);
 }
 
 static bool take_record(const struct weir_cursor *row, void *context, struct weir_error *error)
@@ -90,23 +115,17 @@ static bool take_record(const struct weir_cursor *row, void *context, struct wei
     weir_copy_translate(pass->copy, row, record);
     rewrite->processes += record->module->id == WEIR_PROCESS;
     if (record->module->id == WEIR_FILE)
-        return take_marks(pass, error);
+        return weir_copy_marks(pass->copy, record, error);
     if (rewrite->jobs > 1 && record->rank == WEIR_ALL_RANKS) {
         if (pass->copy->input->ranks == 1)
             record->rank = pass->copy->input->first_rank;
         else if (shape == WEIR_SHAPE_PLAIN)
             return pool(pass, &pass->shared, record, error);
     }
-    struct weir_numbers lists[WEIR_MOST_LISTS];
-    for (int list = 0; list < WEIR_MOST_LISTS; list++)
-        lists[list].items = weir_cursor_list(row, list, &lists[list].count);
-    if (shape == WEIR_SHAPE_HEADING)
-        write_heading(pass);
-    else if (shape == WEIR_SHAPE_HEAT && rewrite->is_heat_uneven)
-        write_heat(pass, lists);
-    else
-        weir_writer_add_listed(rewrite->writer, record, lists);
-    return shape != WEIR_SHAPE_TRACE || write_events(pass, (struct weir_cursor *)row, error);
+    if (shape != WEIR_SHAPE_HEADING)
+        return weir_copy_listed(pass->copy, row, record, error);
+    write_heading(pass);
+    return true;
 }
 
 static bool take_detail(const struct weir_cursor *row, void *context, struct weir_error *error)
@@ -119,9 +138,8 @@ static bool take_detail(const struct weir_cursor *row, void *context, struct wei
     if (!rewrite->keeps_trailer && pass->record.module->slot < 0)
         return true;
     weir_copy_translate(pass->copy, row, &pass->record);
-    int64_t process = weir_cursor_process(row);
-    __builtin_add_overflow(process, pass->copy->first_process, &process);
-    weir_writer_add_detail(rewrite->writer, process, &pass->record);
+    weir_writer_add_detail(rewrite->writer, weir_copy_process(pass->copy, weir_cursor_process(row)),
+                           &pass->record);
     return weir_index_find(&pass->shared.ids, pass->record.id) == WEIR_ABSENT ||
            pool(pass, &pass->by_rank, &pass->record, error);
 }

@@ -86,7 +86,7 @@ static bool read_rows(struct survey *survey, const struct weir_log *log, struct 
 bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const struct weir_log *log,
                          struct weir_error *error)
 {
-    uint64_t content = 0;
+    uint64_t content = rewrite->inputs.count;
     if (rewrite->paths > 1 && !hash_content(&log->source, &content, error))
         return false;
     size_t number = weir_index_add(&rewrite->contents, content);
@@ -102,6 +102,7 @@ bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const s
     const char *command = weir_log_command(log);
     *input = (struct weir_input){
         .path = path,
+        .number = number,
         .start = log->start,
         .seconds = fmax(weir_log_run_time(log), 0),
         .ranks = log->ranks,

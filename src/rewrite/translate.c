@@ -9,6 +9,14 @@ static void renumber(int64_t *number, int64_t first)
         __builtin_add_overflow(*number, first, number);
 }
 
+int64_t weir_copy_process(const struct weir_copy *copy, int64_t number)
+{
+    if ((uint64_t)number < copy->new_processes.count)
+        return copy->new_processes.items[number];
+    renumber(&number, copy->first_process);
+    return number;
+}
+
 static void move(struct weir_copy *copy, const struct weir_module *module, int index,
                  union weir_value *value)
 {
@@ -20,7 +28,7 @@ static void move(struct weir_copy *copy, const struct weir_module *module, int i
     else if (counter->unit == WEIR_UNIT_TIMESTAMP && value->real > 0)
         value->real += copy->input->delay;
     else if (counter->sense == WEIR_SENSE_PROCESS)
-        renumber(&value->integer, copy->first_process);
+        value->integer = weir_copy_process(copy, value->integer);
     else if (counter->sense == WEIR_SENSE_LABEL && copy->rewrite->disguise)
         value->integer = weir_disguise_label(copy->rewrite->disguise, value->integer);
 }
@@ -73,6 +81,7 @@ static void move_process(struct weir_copy *copy, union weir_value *values)
     /* Elsewhere a timestamp of 0 is of something that never happened. */
     if (values[PROCESS_F_START_TIMESTAMP].real == 0)
         values[PROCESS_F_START_TIMESTAMP].real = copy->input->delay;
+    renumber(&values[PROCESS_STEP].integer, copy->input->first_step);
     /* A job without MPI becomes one rank, which its first process stands for. */
     if (copy->rewrite->jobs > 1 && values[PROCESS_PARENT].integer < 0 && copy->input->ranks == 1 &&
         !weir_log_find_metadata(copy->log, "weir_mpi") &&

@@ -1,9 +1,9 @@
 /* Starts the runtime. All of this may run inside the program's allocator or a signal handler. */
 #include "runtime/process.h"
 
-#include "base/digits.h"
 #include "base/syscall.h"
 #include "model/usage.h"
+#include "runtime/job.h"
 #include "runtime/lock.h"
 #include "runtime/names.h"
 #include "runtime/overlap.h"
@@ -15,7 +15,6 @@
 #include "runtime/warn.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -26,62 +25,11 @@ enum { UNLOCKED = 0, LOCKED = 1, COUNTING, ASIDE };
 struct weir_life weir_life;
 struct weir_process weir_process;
 
-/* Read once and kept over a fork, since the program may since have changed its environment. */
-static const char *job, *spool_folder;
-
-/* Kept over a fork too, as the sandbox is. */
+/* Kept over a fork, as the sandbox is. */
 static bool sandboxed;
 
-/* Programs that retitle themselves overwrite the environment's strings. */
-static const char *keep_text(const char *text)
-{
-    static char kept[(WEIR_SETTING_COUNT + 1) * WEIR_SETTING_LONGEST], *next = kept;
-    const char *copy = next;
-    next = stpcpy(next, text) + 1;
-    return copy;
-}
-
-static void load_settings(void)
-{
-    for (int i = 0; i < WEIR_SETTING_COUNT; i++) {
-        const struct weir_setting *setting = &weir_setting_table[i];
-        if (setting->scope != WEIR_SCOPE_RUNTIME)
-            continue;
-        if (weir_setting_load(setting, &weir_process.settings)) {
-            char name[WEIR_VARIABLE_LONGEST];
-            weir_setting_variable(setting, name);
-            weir_warn(spool_folder, name, " is not ", weir_setting_expected(setting), "; using ",
-                      setting->standard, NULL);
-        }
-        struct weir_setting_value *value = weir_setting_value(setting, &weir_process.settings);
-        if (value->text != setting->standard)
-            value->text = keep_text(value->text);
-    }
-    weir_process.alignment_mask = weir_process.settings.alignment.number - 1;
-}
-
-static bool join_job(void)
-{
-    const char *whole = secure_getenv(WEIR_JOB_VARIABLE), *text = whole;
-    if (!text || !*text)
-        return false;
-    uint64_t numbers[3] = {0};
-    for (int i = 0; i < 3 && text; i++) {
-        text = weir_digits_read(text, &numbers[i]);
-        text = *text == ':' ? text + 1 : NULL;
-    }
-    if (!text || *text != '/' || numbers[2] < WEIR_SLOWEST_CLOCK ||
-        strlen(whole) >= WEIR_SETTING_LONGEST || strlen(text) >= WEIR_SPOOL_FOLDER_LONGEST) {
-        weir_warn(NULL, WEIR_JOB_VARIABLE " was not set by weir run; not profiling", NULL);
-        return false;
-    }
-    weir_process.clock = (struct weir_clock){numbers[0] != 0, numbers[1], numbers[2]};
-    job = keep_text(whole);
-    spool_folder = job + (text - whole);
-    load_settings();
-    weir_syscall(SYS_madvise, &weir_life, sizeof weir_life, MADV_WIPEONFORK);
-    return true;
-}
+static int word_count;
+static char **words;
 
 /* A forked child tells of it in its parent's spool, and tries again if descriptors ran out. */
 static int give_up(long refusal, bool forked)
@@ -95,22 +43,24 @@ static int give_up(long refusal, bool forked)
         __atomic_or_fetch(&parent->bypasses, WEIR_BYPASS_CHILD, __ATOMIC_RELAXED);
     /* With the folder gone, the job is over and this process has outlived it. */
     if (!forked && refusal != -ENOENT)
-        weir_warn(spool_folder,
+        weir_warn(weir_process.ticket.folder,
                   refusal == -EFBIG ? "the process's limits leave no room for a spool in "
                                     : "no room or no right to make a spool in ",
-                  spool_folder, "; this process is not profiled", NULL);
+                  weir_process.ticket.folder, "; this process is not profiled", NULL);
     return ASIDE;
 }
 
 /* After a fork the parent's spool stays mapped but unused, so no stale pointer can fault. */
 static int start(void)
 {
-    bool forked = spool_folder;
-    if (!forked && !join_job())
+    bool forked = weir_process.ticket.folder;
+    if (!forked && !weir_job_join())
         return ASIDE;
+    if (!forked)
+        weir_syscall(SYS_madvise, &weir_life, sizeof weir_life, MADV_WIPEONFORK);
     int32_t pid = (int32_t)weir_syscall(SYS_getpid);
     uint64_t now = weir_now();
-    long refusal = weir_spool_start(spool_folder, pid, now);
+    long refusal = weir_spool_start(weir_process.ticket.folder, pid, now);
     if (refusal)
         return give_up(refusal, forked);
     struct weir_image *image = weir_spool_take(sizeof *image, WEIR_NEED_TOTALS);
@@ -119,6 +69,8 @@ static int start(void)
     image->space =
         weir_process.image && image->parent_pid ? weir_process.image->space : weir_pid_space();
     image->start = now;
+    image->claimed_rank = weir_job_standing.rank;
+    image->claimed_ranks = weir_job_standing.ranks;
     image->memory_alignment = (int64_t)weir_process.settings.alignment.number;
     weir_spool_publish(&image->block, WEIR_BLOCK_IMAGE);
     weir_process.image = image;
@@ -128,7 +80,7 @@ static int start(void)
     weir_table_start();
     weir_threads_start();
     weir_paths_start();
-    weir_trace_start(spool_folder);
+    weir_trace_start(weir_process.ticket.folder);
     weir_process.started = now;
     return weir_names_start() ? COUNTING : ASIDE;
 }
@@ -137,7 +89,7 @@ bool weir_process_start(void)
 {
     static uint64_t stamps = WEIR_STAMP_NEVER;
     int state = __atomic_load_n(&weir_life.state, __ATOMIC_ACQUIRE);
-    if (state >= COUNTING || sandboxed || (!environ && !spool_folder))
+    if (state >= COUNTING || sandboxed || (!environ && !weir_process.ticket.folder))
         return state == COUNTING;
 
     uint64_t signals = weir_signals_block();
@@ -161,24 +113,6 @@ void weir_process_stand_aside(void)
     __atomic_store_n(&weir_life.state, ASIDE, __ATOMIC_RELEASE);
 }
 
-enum weir_heir weir_process_heir(char *const environment[])
-{
-    const char *theirs = NULL;
-    bool library = false;
-    for (char *const *entry = environment; entry && *entry; entry++) {
-        if (strncmp(*entry, WEIR_JOB_VARIABLE "=", sizeof WEIR_JOB_VARIABLE) == 0)
-            theirs = *entry + sizeof WEIR_JOB_VARIABLE;
-        library |= strncmp(*entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0 &&
-                   strstr(*entry, "libweir.so");
-    }
-    if (!theirs || !*theirs || !library)
-        return WEIR_HEIR_UNPROFILED;
-    if (strcmp(theirs, job) != 0)
-        return WEIR_HEIR_IN_OTHER_JOB;
-    long access = weir_syscall(SYS_faccessat, AT_FDCWD, spool_folder, W_OK);
-    return access == -EACCES || access == -EROFS ? WEIR_HEIR_SHUT_OUT : WEIR_HEIR_IN_JOB;
-}
-
 /* For kernels and emulators that do not wipe pages. */
 static void forget_parent(void)
 {
@@ -191,11 +125,11 @@ void weir_process_share(void)
     __atomic_add_fetch(&weir_process.sharing, 1, __ATOMIC_RELAXED);
 }
 
-static void note_command(int count, char **words)
+static void note_command(void)
 {
     enum { LONGEST = 4000 };
     size_t length = 0;
-    for (int i = 0; i < count && words[i]; i++)
+    for (int i = 0; i < word_count && words[i]; i++)
         length += strlen(words[i]) + 1;
     length = length < LONGEST ? length : LONGEST;
     struct weir_command_block *command =
@@ -211,12 +145,29 @@ static void note_command(int count, char **words)
     weir_spool_publish(&command->block, WEIR_BLOCK_COMMAND);
 }
 
-/* glibc gives constructors the program's arguments. */
-__attribute__((constructor)) static void on_load(int count, char **words)
+static bool settle_in(void)
 {
-    weir_process.loaded = true;
     if (!weir_process_start())
-        return;
-    note_command(count, words);
+        return false;
+    note_command();
     pthread_atfork(weir_process_share, NULL, forget_parent);
+    return true;
+}
+
+void weir_process_wake(void)
+{
+    if (weir_process_start() || !weir_job_rouse())
+        return;
+    __atomic_store_n(&weir_life.state, UNLOCKED, __ATOMIC_RELEASE);
+    if (settle_in())
+        __atomic_or_fetch(&weir_process.image->bypasses, WEIR_BYPASS_LATE, __ATOMIC_RELAXED);
+}
+
+/* glibc gives constructors the program's arguments. */
+__attribute__((constructor)) static void on_load(int count, char **arguments)
+{
+    word_count = count;
+    words = arguments;
+    weir_process.loaded = true;
+    settle_in();
 }

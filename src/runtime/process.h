@@ -36,6 +36,7 @@ struct weir_process {
     bool paused; /* by MPI_Pcontrol */
     struct weir_image *image;
     struct weir_settings settings;
+    struct weir_ticket ticket; /* kept over a fork; its folder is NULL outside a job */
 };
 
 extern struct weir_life weir_life;
@@ -44,11 +45,11 @@ extern struct weir_process weir_process;
 /* Returns whether the process is counting, starting it if need be. */
 bool weir_process_start(void);
 
+/* Starts a process that was left alone because it did not seem to use MPI. */
+void weir_process_wake(void);
+
 /* Notes that a child may come to share the descriptors that are open now. */
 void weir_process_share(void);
-
-/* What would become of a program started with this environment. */
-enum weir_heir weir_process_heir(char *const environment[]);
 
 /* Stops counting for good, here and in any fork, and makes no system call. */
 void weir_process_stand_aside(void);

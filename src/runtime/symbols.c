@@ -19,12 +19,24 @@ struct search {
 
 void *weir_reals[WEIR_CALLS];
 
-static const struct link_map *after_weir(void)
+static const struct link_map *weir_itself(void)
 {
     const struct link_map *object = _r_debug.r_map;
     while (object && object->l_ld != _DYNAMIC)
         object = object->l_next;
+    return object;
+}
+
+static const struct link_map *after_weir(void)
+{
+    const struct link_map *object = weir_itself();
     return object ? object->l_next : NULL;
+}
+
+const char *weir_own_path(void)
+{
+    const struct link_map *object = weir_itself();
+    return object ? object->l_name : "";
 }
 
 static bool is_libc(const struct link_map *object)
@@ -85,6 +97,13 @@ static void *find(struct search search)
 void *weir_symbol_next(const char *name, const char *version)
 {
     return find((struct search){.name = name, .version = version, .object = after_weir()});
+}
+
+bool weir_symbol_exists(const char *name)
+{
+    struct search search = {.name = name, .object = after_weir()};
+    dl_iterate_phdr(search_rest, &search);
+    return search.address;
 }
 
 void *weir_symbol_first(const char *name)

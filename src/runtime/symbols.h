@@ -28,6 +28,10 @@ void *weir_real_wide(enum weir_call_id id, enum weir_call_id classic, int64_t co
 /* The first definition after Weir's own, in any loaded object, or NULL. `version` may be NULL. */
 void *weir_symbol_next(const char *name, const char *version);
 
+/* These two are safe while the runtime starts, since they load and allocate nothing. */
+bool weir_symbol_exists(const char *name);
+const char *weir_own_path(void);
+
 /* The loaded object that an address lies in, which from now on stays loaded; or NULL. */
 const struct link_map *weir_object_holding(const void *address);
 

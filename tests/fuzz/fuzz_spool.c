@@ -46,6 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
          next = mark + strlen(MARK))
         digest(&harvest, &job, next, (size_t)(mark - next));
     digest(&harvest, &job, next, (size_t)(end - next));
+    weir_harvest_settle(&harvest);
     int fd = empty_file();
     if (!weir_harvest_write(&harvest, fd, &error)) {
         fprintf(stderr, "no log was written: %s\n", error.message);

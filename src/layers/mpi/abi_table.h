@@ -16,6 +16,7 @@ enum weir_mpi_abi_id { WEIR_ABI_OPEN_MPI, WEIR_ABI_MPICH, WEIR_ABI_STANDARD, WEI
     ROW(DATATYPE_NULL, "ompi_mpi_datatype_null", 0x0c000000, 0x200) \
     ROW(INFO_NULL,     "ompi_mpi_info_null",     0x1c000000, 0x130) \
     ROW(REQUEST_NULL,  "ompi_request_null",      0x2c000000, 0x180) \
+    ROW(ERRORS_RETURN, "ompi_mpi_errors_return", 0x54000001, 0x143) \
     ROW(NO_OP,         "ompi_mpi_op_no_op",      0x5800000e, 0x03d)
 
 #define WEIR_MPI_TYPE_NUMBERS(ROW)                \

@@ -1,6 +1,7 @@
 /* Learns the process's rank, and pauses counting when the program asks. */
 #include "layers/mpi/session.h"
 
+#include "layers/mpi/gather.h"
 #include "layers/mpi/seats.h"
 
 /* The latest session, which stands in for the world in a program that has none. */
@@ -17,8 +18,12 @@ bool weir_mpi_world_group(weir_handle *group)
 
 bool weir_session_begin(struct weir_session *event)
 {
+    if (event->starting)
+        weir_process_wake();
     if (!weir_guard_begin(&event->call))
         return false;
+    if (event->makes_world)
+        weir_gather_enlist();
     weir_process.mpi_starting = event->starting;
     weir_process.mpi_ending = event->ending;
     weir_process.image->aborted |= event->aborting;
@@ -45,6 +50,7 @@ void weir_mpi_initialised(struct weir_session *event, intptr_t result)
             weir_process.image->rank = rank;
             weir_process.image->ranks = ranks;
             weir_seats_start();
+            weir_gather_arm();
         }
         (void)weir_mpi_ask(Group_free, &world);
         weir_mpi_learn_counts();

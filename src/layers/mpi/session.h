@@ -10,6 +10,7 @@ struct weir_session {
     weir_handle *session;
     int level;
     bool starting, ending, aborting;
+    bool makes_world;
 };
 
 bool weir_session_begin(struct weir_session *event);

@@ -3,6 +3,7 @@
 #include "layers/process/life.h"
 
 #include "model/usage.h"
+#include "runtime/job.h"
 #include "runtime/paths.h"
 #include "runtime/spool.h"
 
@@ -23,7 +24,7 @@ struct weir_launch *weir_life_note_launch(pid_t pid, uint64_t time, const char *
     launch->time = time;
     if (program) {
         memcpy(launch->program, program, length);
-        launch->heir = weir_process_heir(environment);
+        launch->heir = weir_job_heir(environment);
     }
     weir_spool_publish(&launch->block, WEIR_BLOCK_LAUNCH);
     return launch;

@@ -2,18 +2,27 @@
 #include "layers/process/life.h"
 
 #include "base/syscall.h"
+#include "model/desk.h"
 #include "model/usage.h"
+#include "runtime/symbols.h"
+#include "runtime/warn.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-static void note_end(enum weir_ending ending, int status)
+void weir_life_note_usage(void)
 {
     struct weir_image *image = weir_process.image;
     struct rusage usage;
     if (weir_syscall(SYS_getrusage, RUSAGE_SELF, &usage) == 0)
         image->usage = weir_usage_from(&usage);
     image->kernel = weir_kernel_io_read("/proc/self/io");
+}
+
+static void note_end(enum weir_ending ending, int status)
+{
+    struct weir_image *image = weir_process.image;
+    weir_life_note_usage();
     image->status = status & 0xff;
     image->end = weir_now();
     __atomic_store_n(&image->ending, ending, __ATOMIC_RELEASE);
@@ -25,20 +34,38 @@ static bool is_own_image(void)
     return weir_syscall(SYS_getpid) == weir_process.image->pid;
 }
 
+/* exit() flushes the streams after its handlers. That must not wait for the log, since a launcher
+ * may kill the process meanwhile. */
+static void end(int status, bool flushes)
+{
+    if (!weir_process_start() || !is_own_image())
+        return;
+    note_end(WEIR_EXITED, status);
+    const char *folder = weir_process.ticket.folder;
+    if (weir_process.ticket.tenure == WEIR_OF_RUN ||
+        !weir_desk_sign_out(folder, WEIR_PRESENT, weir_process.image->pid))
+        return;
+    int (*flush)(void) = flushes ? weir_symbol_next("fcloseall", NULL) : NULL;
+    if (flush)
+        flush();
+    if (!weir_desk_close(folder))
+        weir_warn(NULL, "the log is not written yet; to get it, run: weir recover ", folder, NULL);
+}
+
 void weir_exit_begin(const struct weir_exit *event)
 {
-    if (weir_process_start() && is_own_image())
-        note_end(WEIR_EXITED, event->status);
+    end(event->status, false);
 }
 
 static void note_exit(int status, void *unused)
 {
     (void)unused;
-    weir_exit_begin(&(struct weir_exit){.status = status});
+    end(status, true);
 }
 
-/* Registered this early, the handler runs after every destructor. */
-__attribute__((constructor)) static void on_load(void)
+/* Registered this early, the handler runs after every destructor and after Weir's other handlers.
+ */
+__attribute__((constructor(101))) static void on_load(void)
 {
     on_exit(note_exit, NULL);
 }

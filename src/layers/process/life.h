@@ -60,6 +60,9 @@ void weir_life_exec_failed(struct weir_exec *event, intptr_t result);
 
 void weir_exit_begin(const struct weir_exit *event);
 
+/* Notes what the kernel has counted for the process so far. */
+void weir_life_note_usage(void);
+
 bool weir_wait_begin(struct weir_wait *event);
 void weir_life_waited(struct weir_wait *event, intptr_t result);
 void weir_life_waited_id(struct weir_wait *event, intptr_t result);

@@ -1,0 +1,76 @@
+/* weir attend: gives a station to a process that no `weir run` on this host looks after. */
+#include "cli/options.h"
+#include "collect/program.h"
+#include "launch/child.h"
+#include "launch/environment.h"
+#include "station/kin.h"
+#include "station/log_name.h"
+#include "station/station.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Every rank meets the same trouble, so the first alone tells of it. */
+static void warn(const struct weir_standing *standing, const struct weir_error *warning)
+{
+    if (*warning->message && standing->rank == 0)
+        weir_command_failed(warning);
+}
+
+/* Junk in a variable must not cost the job its log. The runtime tells of its own settings. */
+static void load_settings(struct weir_settings *settings, const struct weir_standing *standing)
+{
+    for (int i = 0; i < WEIR_SETTING_COUNT; i++) {
+        const struct weir_setting *setting = &weir_setting_table[i];
+        char variable[WEIR_VARIABLE_LONGEST];
+        struct weir_error warning;
+        if (!weir_setting_load(setting, settings) || setting->scope == WEIR_SCOPE_RUNTIME)
+            continue;
+        weir_setting_variable(setting, variable);
+        weir_fail(&warning, "%s is not %s, and is ignored", variable,
+                  weir_setting_expected(setting));
+        warn(standing, &warning);
+    }
+}
+
+static bool attend(struct weir_post *post, char **words, pid_t pid, struct weir_standing *standing,
+                   struct weir_error *warning)
+{
+    struct weir_ledger *ledger = &post->folder.ledger;
+    weir_post_describe(post, words, pid);
+    /* The helper that a launcher starts on each host is not a rank, whatever started it. */
+    if (weir_is_launcher(ledger->command))
+        *standing = (struct weir_standing){0};
+    weir_station_identify(post, standing);
+    if (!weir_environment_read_parts(ledger)) {
+        ledger->kinship.needs_mpi = !post->settings.non_mpi.number;
+        if (!weir_log_is_wanted(&post->settings) ||
+            !weir_log_name(post, *words ? basename(*words) : "", pid, warning))
+            return false;
+    }
+    return weir_station_join(post, standing, pid, warning);
+}
+
+static int attend_main(int argc, char **argv)
+{
+    static struct weir_post post;
+    int code = weir_command_option(&weir_attend_command, argc, argv);
+    if (code == WEIR_OPTION_HELP)
+        return weir_command_help(&weir_attend_command);
+    pid_t pid = code == -1 && optind + 1 == argc ? (pid_t)weir_command_count(argv[optind]) : 0;
+    if (pid <= 0)
+        return weir_command_misused(&weir_attend_command, "give one process id");
+    weir_plug_standard_streams();
+    struct weir_standing standing = weir_standing_read();
+    struct weir_error warning = {""};
+    char **words = weir_words_of(pid);
+    load_settings(&post.settings, &standing);
+    if (attend(&post, words, pid, &standing, &warning))
+        weir_environment_print(&post, stdout);
+    warn(&standing, &warning);
+    free(words);
+    return weir_command_flush();
+}
+
+const struct weir_command weir_attend_command = {WEIR_ATTEND_FIELDS, .main = attend_main};

@@ -1,0 +1,152 @@
+/* Finds and makes the folders of parts. Each host does a fixed number of operations there, however
+ * many hosts there are. */
+#include "station/parts.h"
+
+#include "base/hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MARK_LONGEST = sizeof WEIR_PARTS_OPEN "/0123456789abcdef" };
+
+static bool is_ours(const struct stat *info)
+{
+    return S_ISDIR(info->st_mode) && info->st_uid == geteuid() && !(info->st_mode & 0077);
+}
+
+static void spell(const struct weir_ledger *ledger, uint64_t token, char path[PATH_MAX])
+{
+    const char *log = ledger->destination;
+    snprintf(path, PATH_MAX, "%.*s" WEIR_PARTS_PREFIX "%016" PRIx64 WEIR_PARTS_SUFFIX,
+             (int)(basename(log) - log), log, token);
+}
+
+/* A name that someone else has taken is passed over for the next, by every host alike. */
+static bool find(const struct weir_ledger *ledger, char path[PATH_MAX], struct stat *info)
+{
+    for (uint64_t token = ledger->kinship.token;; token = weir_hash_word(token + 1)) {
+        spell(ledger, token, path);
+        if (lstat(path, info) != 0)
+            return false;
+        if (is_ours(info))
+            return true;
+    }
+}
+
+bool weir_parts_exist(const struct weir_ledger *ledger)
+{
+    char path[PATH_MAX];
+    return find(ledger, path, &(struct stat){0});
+}
+
+bool weir_parts_open_path(struct weir_parts *parts, const char *path)
+{
+    struct stat info;
+    memmove(parts->path, path, strlen(path) + 1);
+    parts->fd = open(parts->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (parts->fd >= 0 && !(fstat(parts->fd, &info) == 0 && is_ours(&info))) {
+        weir_parts_close(parts);
+        errno = EPERM;
+    }
+    return parts->fd >= 0;
+}
+
+bool weir_parts_open(struct weir_parts *parts, const struct weir_ledger *ledger)
+{
+    parts->fd = -1;
+    return find(ledger, parts->path, &(struct stat){0}) && weir_parts_open_path(parts, parts->path);
+}
+
+void weir_parts_close(struct weir_parts *parts)
+{
+    if (parts->fd >= 0)
+        close(parts->fd);
+    parts->fd = -1;
+}
+
+/* Its new name comes of the folder itself, so a second host that tries this moves nothing. */
+void weir_parts_retire(const struct weir_ledger *ledger)
+{
+    char path[PATH_MAX], aside[PATH_MAX];
+    struct stat info;
+    if (!find(ledger, path, &info) || time(NULL) - info.st_mtime < WEIR_SECONDS_TO_MEET)
+        return;
+    spell(ledger, weir_hash_word(ledger->kinship.token ^ info.st_ino), aside);
+    rename(path, aside);
+}
+
+bool weir_parts_has(const struct weir_parts *parts, const char *name)
+{
+    return faccessat(parts->fd, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+bool weir_parts_mark(const struct weir_parts *parts, const char *name)
+{
+    return mknodat(parts->fd, name, S_IFREG | 0600, 0) == 0 || errno == EEXIST;
+}
+
+static const char *mark_of(uint64_t tag, char mark[MARK_LONGEST])
+{
+    sprintf(mark, WEIR_PARTS_OPEN "/%016" PRIx64, tag);
+    return mark;
+}
+
+/* The last to leave removes the folder of marks, perhaps just now. */
+static bool sign_in(const struct weir_parts *parts, uint64_t tag)
+{
+    char mark[MARK_LONGEST];
+    for (int attempt = 0; attempt < 3; attempt++) {
+        mkdirat(parts->fd, WEIR_PARTS_OPEN, 0700);
+        if (weir_parts_mark(parts, mark_of(tag, mark)))
+            return true;
+    }
+    return false;
+}
+
+/* The tag of an enclosing `weir run` is its token. */
+static bool furnish(const struct weir_parts *parts, const struct weir_ledger *ledger)
+{
+    const struct weir_kinship *kinship = &ledger->kinship;
+    if (!sign_in(parts, kinship->tag))
+        return false;
+    if (symlinkat(basename(ledger->destination), parts->fd, WEIR_PARTS_LOG) != 0)
+        return errno == EEXIST;
+    return (!kinship->is_enclosed || sign_in(parts, kinship->token)) &&
+           (!ledger->force || weir_parts_mark(parts, WEIR_PARTS_FORCE));
+}
+
+bool weir_parts_enter(struct weir_parts *parts, const struct weir_ledger *ledger,
+                      struct weir_error *error)
+{
+    if (!find(ledger, parts->path, &(struct stat){0}))
+        mkdir(parts->path, 0700);
+    if (weir_parts_open_path(parts, parts->path) && furnish(parts, ledger))
+        return true;
+    weir_fail_errno(error, "%s: %s cannot leave its part of the log there", parts->path,
+                    ledger->host);
+    weir_parts_close(parts);
+    return false;
+}
+
+bool weir_parts_add(const struct weir_parts *parts, const struct weir_ledger *ledger,
+                    enum weir_part_kind kind, weir_log_filler *fill, void *context,
+                    struct weir_error *error)
+{
+    char path[PATH_MAX], draft[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%c-%016" PRIx64 "-%016" PRIx64 WEIR_PART_SUFFIX,
+                 parts->path, kind, ledger->kinship.launch, ledger->kinship.tag) >= PATH_MAX)
+        return weir_fail(error, "%.200s...: the path is too long", path);
+    weir_draft_name(path, draft);
+    return weir_destination_publish(path, draft, true, fill, context, error);
+}
+
+bool weir_parts_leave(const struct weir_parts *parts, const struct weir_ledger *ledger)
+{
+    char mark[MARK_LONGEST];
+    unlinkat(parts->fd, mark_of(ledger->kinship.tag, mark), 0);
+    return unlinkat(parts->fd, WEIR_PARTS_OPEN, AT_REMOVEDIR) == 0;
+}
