@@ -172,7 +172,8 @@ static int run_main(int argc, char **argv)
     if (optind == argc)
         return weir_command_misused(&weir_run_command, "no command was given");
     run.words = argv + optind;
-    run.standing = weir_standing_read();
+    if (!weir_is_launcher(run.words[0]))
+        run.standing = weir_standing_read();
     weir_plug_standard_streams();
     weir_post_describe(post, run.words, getpid());
     weir_station_identify(post, &run.standing);

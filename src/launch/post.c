@@ -50,6 +50,7 @@ static void start_clock(struct weir_ledger *ledger)
 /* A spool disk that is full or missing must not cost the user the job. */
 static bool make_folder(struct weir_post *post, struct weir_error *warning)
 {
+    bool is_chosen = *post->settings.spool.text;
     const char *places[1 + WEIR_SPOOL_PLACES] = {post->settings.spool.text};
     weir_spool_places(places + 1);
     struct weir_error first = {""}, later;
@@ -57,7 +58,7 @@ static bool make_folder(struct weir_post *post, struct weir_error *warning)
     for (size_t i = 0; !made && i < sizeof places / sizeof *places; i++)
         made = places[i] && *places[i] &&
                weir_folder_create(&post->folder, places[i], *first.message ? &later : &first);
-    if (*first.message && (!made || *places[0]))
+    if (*first.message && (!made || is_chosen))
         weir_fail(warning, "%s; %s%s", first.message, made ? "using " : "running without a profile",
                   made ? post->folder.path : "");
     return made;

@@ -66,7 +66,8 @@ struct weir_standing weir_standing_read(void)
         int64_t ranks = rank < 0 ? 0 : number_in(launcher->ranks);
         if (rank < 0 || rank >= ranks || (i == HYDRA && number_in(launcher->local_ranks) < 0))
             continue;
-        if (ranks == 1)
+        /* The shell of `srun --pty` is a task in name only. */
+        if (ranks == 1 || (i == SLURM && secure_getenv("SLURM_PTY_PORT")))
             break;
         return (struct weir_standing){(int32_t)rank, (int32_t)ranks, reach_of(launcher, ranks),
                                       mark_of(launcher, ranks), i == HYDRA};
