@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "collect/program.h"
 #include "launch/child.h"
+#include "launch/darshan_settings.h"
 #include "launch/environment.h"
 #include "station/kin.h"
 #include "station/log_name.h"
@@ -66,9 +67,13 @@ static int attend_main(int argc, char **argv)
     struct weir_error warning = {""};
     char **words = weir_words_of(pid);
     load_settings(&post.settings, &standing);
+    /* An enclosing `weir run` has read them, and handed them on as Weir's own. */
+    struct weir_error junk = {""};
+    if (!getenv(WEIR_PARTS_VARIABLE))
+        weir_darshan_settings_adopt(&post.settings, &junk);
     if (attend(&post, words, pid, &standing, &warning))
         weir_environment_print(&post, stdout);
-    warn(&standing, &warning);
+    warn(&standing, *warning.message ? &warning : &junk);
     free(words);
     return weir_command_flush();
 }

@@ -4,6 +4,7 @@
 #include "cli/summary.h"
 #include "collect/program.h"
 #include "launch/child.h"
+#include "launch/darshan_settings.h"
 #include "launch/environment.h"
 #include "model/desk.h"
 #include "station/conclusion.h"
@@ -23,6 +24,8 @@ struct run {
     struct weir_standing standing;
     struct weir_post post;
     struct weir_child child;
+    bool has_darshan_log;   /* one of Darshan's variables names it */
+    struct weir_error junk; /* in Darshan's settings */
 };
 
 static void watch(struct run *run)
@@ -64,8 +67,8 @@ static int conclude(struct run *run)
     if (!weir_conclude(folder, true, path, &error))
         return weir_command_failed(&error);
     if (*path && strcmp(path, folder->ledger.destination) != 0) {
-        weir_fail(&error, "%s appeared while the job ran, and was kept; the log is %s",
-                  folder->ledger.destination, path);
+        weir_fail(&error, "%s %s, and was kept; the log is %s", folder->ledger.destination,
+                  run->has_darshan_log ? "exists" : "appeared while the job ran", path);
         weir_command_failed(&error);
     }
     announce(run, path);
@@ -138,12 +141,24 @@ static bool choose_log(struct run *run, struct weir_error *error)
     const struct weir_settings *settings = &run->post.settings;
     struct weir_ledger *ledger = &run->post.folder.ledger;
     const char *output = settings->output.text, *stem = weir_program_behind(run->words);
-    return weir_destination_choose(output, stem, settings->force.number, ledger->destination,
-                                   error) ||
+    return weir_destination_choose(output, stem, settings->force.number || run->has_darshan_log,
+                                   ledger->destination, error) ||
            (run->standing.ranks &&
             weir_destination_choose(output, stem, true, ledger->destination,
                                     &(struct weir_error){0}) &&
             weir_parts_exist(ledger));
+}
+
+/* Darshan's settings never stop a job. If their log exists, the new one goes beside it. */
+static void adopt_darshan_settings(struct run *run, struct weir_error *warning)
+{
+    struct weir_setting_value *output = &run->post.settings.output, own = *output;
+    char path[PATH_MAX];
+    weir_darshan_settings_adopt(&run->post.settings, warning);
+    run->has_darshan_log =
+        output->text != own.text && weir_destination_choose(output->text, "", true, path, warning);
+    if (!run->has_darshan_log)
+        *output = own;
 }
 
 static bool open_post(struct run *run)
@@ -156,6 +171,8 @@ static bool open_post(struct run *run)
         post->allowance = weir_allowance_fit(&post->settings);
     if (*warning.message)
         weir_command_failed(&warning);
+    else if (*run->junk.message && run->standing.rank == 0)
+        weir_command_failed(&run->junk);
     return is_open;
 }
 
@@ -175,6 +192,7 @@ static int run_main(int argc, char **argv)
     if (!weir_is_launcher(run.words[0]))
         run.standing = weir_standing_read();
     weir_plug_standard_streams();
+    adopt_darshan_settings(&run, &run.junk);
     weir_post_describe(post, run.words, getpid());
     weir_station_identify(post, &run.standing);
     if (!run.standing.ranks)

@@ -52,6 +52,13 @@ static bool may_be_wanted(void)
            weir_symbol_exists("PMPI_Init") || weir_symbol_exists("shmem_init");
 }
 
+/* Darshan's switch turns off what is always on. Whoever types `weir run` wants a log. */
+static bool is_disabled(const struct weir_ticket *ticket)
+{
+    return (!ticket || ticket->tenure == WEIR_OF_KEEPER) && secure_getenv("DARSHAN_DISABLE") &&
+           !secure_getenv(WEIR_PARTS_VARIABLE);
+}
+
 /* Ranks of a launch over many hosts all count in stations, even on the host of `weir run`. */
 static bool needs_station(const struct weir_ticket *ticket)
 {
@@ -68,6 +75,8 @@ bool weir_job_join(void)
         weir_warn(NULL, WEIR_JOB_VARIABLE " was not set by weir run; not profiling", NULL);
         return false;
     }
+    if (is_disabled(has_ticket ? &ticket : NULL))
+        return false;
     /* A privileged program takes no variable from its caller, and so has no log to write. */
     if (!has_ticket && (getauxval(AT_SECURE) || (is_dormant = !may_be_wanted())))
         return false;
