@@ -50,6 +50,9 @@ static bool attend(struct weir_post *post, char **words, pid_t pid, struct weir_
             !weir_log_name(post, *words ? basename(*words) : "", pid, warning))
             return false;
     }
+    /* A station of its own would have every host write a part. */
+    if (ledger->kinship.is_enclosed && weir_is_launcher(ledger->command))
+        return false;
     return weir_station_join(post, standing, pid, warning);
 }
 

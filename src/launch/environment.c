@@ -1,6 +1,7 @@
 /* Finds libweir.so beside the weir command, and preloads it ahead of the user's own libraries. */
 #include "launch/environment.h"
 
+#include "launch/relay.h"
 #include "model/spool.h"
 
 #include <inttypes.h>
@@ -136,14 +137,37 @@ bool weir_environment_read_parts(struct weir_ledger *ledger)
     return (ledger->kinship.is_enclosed = true);
 }
 
-bool weir_environment_join(struct weir_post *post, struct weir_error *error)
+bool weir_environment_preload(struct weir_error *error)
 {
     char library[PATH_MAX];
     if (!find_library(library, error))
         return false;
     /* A program built with AddressSanitizer would refuse to start behind another library. */
-    return (drop_other_runtimes() && preload(library) && list_variables(post, set_variable, NULL) &&
-            set_parts(&post->folder.ledger) &&
+    return (drop_other_runtimes() && preload(library) &&
             prepend("ASAN_OPTIONS", "verify_asan_link_order=0")) ||
            weir_fail_memory(error);
+}
+
+static bool relay(struct weir_post *post)
+{
+    const char *parts = getenv(WEIR_PARTS_VARIABLE);
+    if (!parts)
+        return true;
+    char *entries;
+    size_t size;
+    FILE *out = open_memstream(&entries, &size);
+    if (!out)
+        return false;
+    weir_environment_print(post, out);
+    print_variable(out, WEIR_PARTS_VARIABLE, parts);
+    bool is_done = fclose(out) == 0 && weir_relay_arrange(entries, size);
+    free(entries);
+    return is_done;
+}
+
+bool weir_environment_join(struct weir_post *post, struct weir_error *error)
+{
+    return weir_environment_preload(error) && ((list_variables(post, set_variable, NULL) &&
+                                                set_parts(&post->folder.ledger) && relay(post)) ||
+                                               weir_fail_memory(error));
 }

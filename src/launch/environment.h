@@ -8,6 +8,9 @@
 /* Sets them in this process, for its children. */
 bool weir_environment_join(struct weir_post *post, struct weir_error *error);
 
+/* Sets only those that load the runtime. */
+bool weir_environment_preload(struct weir_error *error);
+
 /* Prints those that a process with the runtime already in it needs, each ended by NUL. */
 void weir_environment_print(struct weir_post *post, FILE *out);
 
