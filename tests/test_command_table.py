@@ -115,7 +115,7 @@ def test_the_words_offered_are_those_that_weir_takes():
         ("weir dump --format=c", "sv "),
         ("weir dump --module POSIX,STD", "IO"),
         ("weir diff -t io", "-time="),
-        ("weir recover m", ""),
+        ("weir recover m", r"y\ job.darshan "),
         ("weir recover s", "pools/"),
         ("weir run --fold /usr:s", "pools/"),
         ("weir run --output=m", r"y\ job.darshan "),

@@ -1,147 +1,199 @@
-/* weir recover: builds the logs of jobs whose `weir run` was killed. */
+/* weir recover: finds what dead jobs left, and has each folder finished with its owner's rights. */
 #include "cli/options.h"
-#include "collect/program.h"
+#include "collect/listing.h"
 #include "collect/sure.h"
 #include "launch/child.h"
-#include "log/destination.h"
-#include "station/conclusion.h"
-#include "weir/format.h"
+#include "launch/deputy.h"
+#include "station/assembly.h"
+#include "station/recovery.h"
 
-#include <errno.h>
-#include <sys/stat.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-/* A folder with no whole ledger is being made, or is debris. After this long it is the latter. */
-enum { SECONDS_TO_START = 60 };
+enum { DATE_LEVELS = 3 };
 
-enum outcome { RECOVERED, RUNNING, DEBRIS, FAILED, OUTCOMES };
-
-/* The logs that this command has written. Their spools are gone, so nothing may replace them. */
-static WEIR_VECTOR(struct stat) written;
-
-static bool was_written(const char *path)
-{
-    struct stat info;
-    if (lstat(path, &info) != 0)
-        return false;
-    weir_each (log, &written)
-        if (log->st_dev == info.st_dev && log->st_ino == info.st_ino)
-            return true;
-    return false;
-}
-
-/* The command has no spool while it is between two programs, or in one that Weir cannot enter. */
-static bool is_running(const struct weir_folder *folder)
-{
-    const struct weir_progress *progress = &folder->ledger.progress;
-    return (progress->birth && weir_birth_of(progress->pid) == progress->birth) ||
-           !weir_folder_is_quiet(folder);
-}
-
-static enum outcome collect(struct weir_folder *folder, const struct weir_settings *settings,
-                            struct weir_error *error)
-{
-    struct weir_ledger *ledger = &folder->ledger;
-    if (is_running(folder)) {
-        weir_fail(error, "%s: the job is still running", folder->path);
-        return RUNNING;
-    }
-    char path[PATH_MAX], stem[NAME_MAX], shown[WEIR_ESCAPE_GROWTH * PATH_MAX];
-    int length;
-    const char *program = weir_program_of(ledger->command, &length);
-    snprintf(stem, sizeof stem, "%.*s", length, program);
-    const char *output = settings->output.text;
-    bool force = settings->force.number != 0;
-    if (*output && !weir_destination_choose(output, stem, force || was_written(output),
-                                            ledger->destination, error))
-        return FAILED;
-    /* What the job was allowed to replace may have been replaced since, by a later job. */
-    ledger->force = force && !was_written(ledger->destination);
-    if (!weir_conclude(folder, true, path, error))
-        return FAILED;
-    lstat(path, weir_append(&written));
-    weir_escape(path, WEIR_ESCAPE_LINE, shown, sizeof shown);
-    puts(shown);
-    return RECOVERED;
-}
-
-static enum outcome recover(const char *path, const struct weir_settings *settings,
-                            struct weir_error *error)
-{
-    static struct weir_folder folder;
-    enum outcome outcome = FAILED;
-    struct stat info;
-    if (weir_folder_open(&folder, path, error)) {
-        outcome = collect(&folder, settings, error);
-    } else if (errno == EWOULDBLOCK) {
-        outcome = RUNNING;
-    } else if (errno == ENOENT && fstat(folder.fd, &info) == 0) {
-        outcome = DEBRIS;
-        if (strncmp(basename(folder.path), WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) == 0 &&
-            time(NULL) - info.st_mtime > SECONDS_TO_START)
-            weir_folder_remove(&folder);
-    }
-    weir_folder_close(&folder);
-    return outcome;
-}
-
-/* Only the user's own folders are trusted with a say in where a log goes. */
-static bool is_own_folder(const char *path)
-{
-    struct stat info;
-    return lstat(path, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == geteuid();
-}
-
-struct search {
-    const struct weir_settings *settings;
-    int tally[OUTCOMES];
+struct allowance {
+    uid_t user;
+    int64_t milliseconds;
 };
 
-static void recover_found(void *context, const char *path, uid_t owner)
+struct search {
+    struct weir_recovery recovery;
+    int64_t patience;
+    WEIR_VECTOR(struct allowance) allowances;
+    const char *log; /* the name that parts must be for, or NULL */
+    int found;
+};
+
+struct task {
+    const struct weir_recovery *model;
+    weir_recoverer *recover;
+    const char *path;
+};
+
+/* A deputy cannot know what another has just written, so it replaces nothing. */
+static int do_task(void *context)
+{
+    const struct task *task = context;
+    const struct weir_recovery *model = task->model;
+    struct weir_recovery recovery = {model->output, model->spool, .is_sweep = model->is_sweep};
+    task->recover(&recovery, task->path);
+    weir_recovery_finish(&recovery);
+    return recovery.met;
+}
+
+/* The time is for each user, who could otherwise have more of it by making more folders. */
+static int64_t *time_left(struct search *search, uid_t user)
+{
+    weir_each (allowance, &search->allowances)
+        if (allowance->user == user)
+            return &allowance->milliseconds;
+    struct allowance *allowance = weir_append(&search->allowances);
+    *allowance = (struct allowance){user, search->patience};
+    return &allowance->milliseconds;
+}
+
+static void delegate(struct search *search, struct task *task, uid_t owner)
+{
+    struct weir_error cause, error;
+    int64_t *milliseconds = time_left(search, owner);
+    int met = 0;
+    if (*milliseconds <= 0 || weir_deputy_run(owner, do_task, task, milliseconds, &met, &cause)) {
+        search->recovery.met |= *milliseconds <= 0 ? WEIR_MET_FAILURE : met;
+        return;
+    }
+    weir_fail(&error, "%s: %s", task->path, cause.message);
+    weir_recovery_fail(&search->recovery, &error);
+}
+
+/* Only a user's own folders are trusted with a say in where the user's logs go. */
+static void dispatch(struct search *search, weir_recoverer *recover, const char *path, uid_t owner)
+{
+    if (owner == geteuid())
+        recover(&search->recovery, path);
+    else if (geteuid() == 0)
+        delegate(search, &(struct task){&search->recovery, recover, path}, owner);
+    else
+        return;
+    search->found++;
+}
+
+static void take_spools(void *search, const char *path, uid_t owner)
+{
+    dispatch(search, weir_recover_spools, path, owner);
+}
+
+static void take_parts(void *context, const char *path, uid_t owner)
 {
     struct search *search = context;
-    struct weir_error error;
-    if (owner != geteuid())
-        return;
-    enum outcome outcome = recover(path, search->settings, &error);
-    if (outcome == FAILED)
-        weir_command_failed(&error);
-    search->tally[outcome]++;
+    if (!search->log || weir_parts_are_for(path, search->log))
+        dispatch(search, weir_recover_parts, path, owner);
 }
 
-static int recover_all(const struct weir_settings *settings)
+struct level {
+    struct search *search;
+    const char *path;
+    int depth;
+};
+
+static bool walk_dates(void *context, const char *name)
 {
-    struct search search = {.settings = settings};
-    weir_folders_find(settings->spool.text, recover_found, &search);
-    const int *tally = search.tally;
-    if (!tally[RECOVERED] && !tally[FAILED])
-        fprintf(stderr, "weir: no dead job of yours was found%s\n",
-                tally[RUNNING] ? "; jobs that are still running were left alone" : "");
-    return tally[FAILED] ? WEIR_EXIT_ERROR : 0;
+    const struct level *above = context;
+    char path[PATH_MAX];
+    struct stat info;
+    if (name[strspn(name, "0123456789")] ||
+        snprintf(path, sizeof path, "%s%s%s", above->path, *name ? "/" : "", name) >= PATH_MAX ||
+        lstat(path, &info) != 0 || !S_ISDIR(info.st_mode))
+        return true;
+    weir_parts_find(path, take_parts, above->search);
+    if (above->depth < DATE_LEVELS)
+        weir_list(AT_FDCWD, path, walk_dates,
+                  &(struct level){above->search, path, above->depth + 1});
+    return true;
 }
 
-static int recover_named(const char *path, const struct weir_settings *settings)
+static void sweep(struct search *search, const struct weir_settings *settings)
 {
-    struct weir_error error;
-    char *real = realpath(path, NULL);
-    bool foreign = real && !is_own_folder(real);
-    free(real);
-    if (foreign)
-        weir_fail(&error, "%s: is not a job folder of yours", path);
-    return !foreign && recover(path, settings, &error) == RECOVERED ? 0
-                                                                    : weir_command_failed(&error);
+    struct weir_recovery *recovery = &search->recovery;
+    char path[PATH_MAX];
+    recovery->is_sweep = true;
+    weir_folders_find(recovery->spool, take_spools, search);
+    if (realpath(".", path))
+        weir_parts_find(path, take_parts, search);
+    if (*recovery->output)
+        weir_parts_find(recovery->output, take_parts, search);
+    if (realpath(settings->log_dir.text, path))
+        walk_dates(&(struct level){search, path, 0}, "");
+    if (!(recovery->met & (WEIR_MET_DEAD | WEIR_MET_FAILURE)))
+        fprintf(stderr, "weir: no dead job%s was found%s\n", geteuid() ? " of yours" : "",
+                recovery->met & WEIR_MET_LIVE ? "; jobs that are still running were left alone"
+                                              : "");
+}
+
+static bool recover_log(struct search *search, const char *log, struct weir_error *error)
+{
+    char folder[PATH_MAX], real[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(log) - log), log);
+    search->log = basename(log);
+    if (realpath(folder, real))
+        weir_parts_find(real, take_parts, search);
+    return search->found ||
+           weir_fail(error, "%s: is no job's folder, and no parts of yours wait beside it", log);
+}
+
+static bool recover_named(struct search *search, const char *name, struct weir_error *error)
+{
+    char path[PATH_MAX], ledger[PATH_MAX + sizeof "/" WEIR_LEDGER_NAME];
+    struct stat info;
+    search->found = 0;
+    search->log = NULL;
+    if (!realpath(name, path) || lstat(path, &info) != 0 || !S_ISDIR(info.st_mode))
+        return recover_log(search, name, error);
+    sprintf(ledger, "%s/" WEIR_LEDGER_NAME, path);
+    if (weir_name_ends_in(path, WEIR_PARTS_SUFFIX))
+        take_parts(search, path, info.st_uid);
+    else if (strncmp(basename(path), WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) == 0 ||
+             access(ledger, F_OK) == 0)
+        take_spools(search, path, info.st_uid);
+    else
+        weir_parts_find(path, take_parts, search);
+    return search->found ||
+           weir_fail(error, "%s: is not a job folder of yours, and holds no parts of yours", name);
+}
+
+/* A deputy does not share the current folder. */
+static const char *anchor(const char *path, char whole[2 * PATH_MAX])
+{
+    if (!*path || *path == '/' || strcmp(path, "-") == 0 || !getcwd(whole, PATH_MAX))
+        return path;
+    if (strcmp(path, ".") != 0)
+        snprintf(whole + strlen(whole), PATH_MAX, "/%s", path);
+    return whole;
 }
 
 static int recover_main(int argc, char **argv)
 {
-    struct weir_settings settings;
+    static struct weir_settings settings;
+    char output[2 * PATH_MAX], spool[2 * PATH_MAX];
     int status = weir_options_read(&weir_recover_command, WEIR_EXIT_USAGE, argc, argv, &settings);
     if (status != WEIR_OPTIONS_READ)
         return status;
-    status = optind == argc ? recover_all(&settings) : 0;
-    for (int i = optind; i < argc; i++)
-        status |= recover_named(argv[i], &settings);
-    return weir_command_flush() | status;
+    weir_plug_standard_streams();
+    struct search search = {
+        .recovery = {anchor(settings.output.text, output), anchor(settings.spool.text, spool),
+                     .force = settings.force.number != 0},
+        .patience = (int64_t)settings.patience.number,
+    };
+    if (optind == argc)
+        sweep(&search, &settings);
+    for (int i = optind; i < argc; i++) {
+        struct weir_error error;
+        if (!recover_named(&search, argv[i], &error))
+            weir_recovery_fail(&search.recovery, &error);
+    }
+    weir_recovery_finish(&search.recovery);
+    free(search.allowances.items);
+    return weir_command_flush() | (search.recovery.met & WEIR_MET_FAILURE ? WEIR_EXIT_ERROR : 0);
 }
 
 const struct weir_command weir_recover_command = {WEIR_RECOVER_FIELDS, .main = recover_main};

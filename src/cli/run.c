@@ -38,6 +38,7 @@ static void watch(struct run *run)
         weir_folder_save_progress(folder);
         progress->ended = weir_child_wait(&run->child, pulse);
         weir_post_note_time(&run->post);
+        weir_parts_keep(&folder->ledger);
         pulse = progress->ended ? 0 : weir_post_tend(&run->post);
     }
     progress->wait_status = run->child.wait_status;

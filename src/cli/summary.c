@@ -5,6 +5,8 @@
 #include "cli/summary_views.h"
 #include "json/json.h"
 
+#include <string.h>
+
 static bool show(const char *log_path, bool is_json, FILE *out, struct weir_error *error)
 {
     struct weir_log *log = weir_log_open(log_path, error);
@@ -23,6 +25,19 @@ static bool show(const char *log_path, bool is_json, FILE *out, struct weir_erro
 bool weir_summary_print(const char *log_path, FILE *out, struct weir_error *error)
 {
     return show(log_path, false, out, error);
+}
+
+bool weir_summary_find_note(const char *log_path, const char *kind, struct weir_error *note)
+{
+    struct weir_log *log = weir_log_open(log_path, note);
+    struct weir_summary *summary = log ? weir_summary_new(log, note) : NULL;
+    bool is_found = false;
+    for (size_t i = 0; summary && !is_found && i < summary->note_count; i++)
+        if ((is_found = strcmp(summary->notes[i].kind, kind) == 0))
+            weir_fail(note, "%s", summary->notes[i].text);
+    weir_summary_free(summary);
+    weir_log_close(log);
+    return is_found;
 }
 
 static int summary_main(int argc, char **argv)

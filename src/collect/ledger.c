@@ -28,7 +28,8 @@ void weir_spool_places(const char *places[WEIR_SPOOL_PLACES])
     places[2] = "/tmp";
 }
 
-static void search(const char *place, weir_folder_finder *found, void *context)
+void weir_folders_search(const char *place, const char *prefix, const char *suffix,
+                         weir_folder_finder *found, void *context)
 {
     DIR *listing = place ? opendir(place) : NULL;
     if (!listing)
@@ -36,8 +37,10 @@ static void search(const char *place, weir_folder_finder *found, void *context)
     for (const struct dirent *entry; (entry = readdir(listing));) {
         char path[PATH_MAX];
         struct stat info;
-        snprintf(path, sizeof path, "%s/%s", place, entry->d_name);
-        if (strncmp(entry->d_name, WEIR_FOLDER_PREFIX, strlen(WEIR_FOLDER_PREFIX)) == 0 &&
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 &&
+            weir_name_ends_in(entry->d_name, suffix) &&
+            snprintf(path, sizeof path, "%s%s%s", place, weir_name_ends_in(place, "/") ? "" : "/",
+                     entry->d_name) < PATH_MAX &&
             lstat(path, &info) == 0 && S_ISDIR(info.st_mode))
             found(context, path, info.st_uid);
     }
@@ -50,7 +53,7 @@ void weir_folders_find(const char *setting, weir_folder_finder *found, void *con
     if (!*setting)
         weir_spool_places(places);
     for (int i = 0; i < WEIR_SPOOL_PLACES; i++)
-        search(places[i], found, context);
+        weir_folders_search(places[i], WEIR_FOLDER_PREFIX, "", found, context);
 }
 
 static bool enter(struct weir_folder *folder)

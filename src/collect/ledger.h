@@ -99,6 +99,10 @@ void weir_spool_places(const char *places[WEIR_SPOOL_PLACES]);
 typedef void weir_folder_finder(void *context, const char *path, uid_t owner);
 void weir_folders_find(const char *setting, weir_folder_finder *found, void *context);
 
+/* The same for the folders in one place whose names begin and end so. Links are passed over. */
+void weir_folders_search(const char *place, const char *prefix, const char *suffix,
+                         weir_folder_finder *found, void *context);
+
 /* Makes a private folder in `place`, holding the ledger, which the caller has filled in. */
 bool weir_folder_create(struct weir_folder *folder, const char *place, struct weir_error *error);
 

@@ -5,6 +5,7 @@
 
 #include "model/usage.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -36,6 +37,22 @@ void weir_plug_standard_streams(void)
     while ((fd = open("/dev/null", O_RDWR | O_CLOEXEC)) >= 0 && fd <= STDERR_FILENO)
         continue;
     close(fd);
+}
+
+void weir_close_all_but(const int *kept, size_t count)
+{
+    DIR *listing = opendir("/proc/self/fd");
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        int fd = (int)strtol(entry->d_name, NULL, 10);
+        bool is_kept = *entry->d_name == '.' || fd == dirfd(listing);
+        for (size_t i = 0; i < count; i++)
+            is_kept |= fd == kept[i];
+        if (!is_kept)
+            close(fd);
+    }
+    if (listing)
+        closedir(listing);
+    weir_plug_standard_streams();
 }
 
 /* Fields are counted from the state. */

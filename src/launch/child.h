@@ -24,6 +24,9 @@ void weir_survive_failed_writes(void);
 /* A closed standard stream must not come to mean one of our files. A command gets it closed. */
 void weir_plug_standard_streams(void);
 
+/* Closes every other descriptor, and plugs the standard streams among them. */
+void weir_close_all_but(const int *kept, size_t count);
+
 /* When a process began, in the kernel's terms; 0 if it has ended. */
 uint64_t weir_birth_of(pid_t pid);
 pid_t weir_parent_of(pid_t pid);

@@ -64,6 +64,17 @@ bool weir_parts_destination(const struct weir_parts *parts, char path[PATH_MAX])
            read_link(parts, WEIR_PARTS_LOG, path, &digest);
 }
 
+bool weir_parts_are_for(const char *path, const char *name)
+{
+    struct weir_parts parts = {.fd = open(path, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)};
+    char log[PATH_MAX];
+    uint64_t digest;
+    bool is_for = (read_link(&parts, JOINED, log, &digest) && strcmp(log, name) == 0) ||
+                  (read_link(&parts, WEIR_PARTS_LOG, log, &digest) && strcmp(log, name) == 0);
+    weir_parts_close(&parts);
+    return is_for;
+}
+
 static void note_join(const struct list *list, const char *path)
 {
     char target[2 * PATH_MAX];

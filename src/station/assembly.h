@@ -20,3 +20,6 @@ bool weir_parts_assemble(const struct weir_parts *parts, struct weir_assembly *a
 
 /* The log that the folder is for. */
 bool weir_parts_destination(const struct weir_parts *parts, char path[PATH_MAX]);
+
+/* Whether the folder at `path` is for a log of that name, or gave one. */
+bool weir_parts_are_for(const char *path, const char *name);

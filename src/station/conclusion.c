@@ -4,7 +4,6 @@
 
 #include "collect/collect.h"
 #include "collect/listing.h"
-#include "station/assembly.h"
 #include "station/roll.h"
 
 #include <unistd.h>
@@ -54,7 +53,7 @@ static bool add_part(const struct weir_parts *parts, struct weir_harvest *harves
 /* Whoever joins makes the lock before looking for marks, and a station removes its mark before
  * looking for the lock. So a part that comes late is always joined by one of the two. */
 static bool leave(const struct weir_parts *parts, const struct weir_harvest *harvest, bool is_eager,
-                  char path[PATH_MAX], struct weir_error *error)
+                  struct weir_assembly *assembly, struct weir_error *error)
 {
     const struct weir_ledger *ledger = harvest->ledger;
     bool is_run = ledger->kinship.tenure == WEIR_OF_RUN;
@@ -67,13 +66,10 @@ static bool leave(const struct weir_parts *parts, const struct weir_harvest *har
         lock = weir_parts_lock(parts);
     if (lock < 0)
         return !is_run || weir_fail_errno(error, "%s", parts->path);
-    struct weir_assembly assembly = {
-        .is_final = is_run || ledger->kinship.is_enclosed || weir_harvest_used_mpi(harvest),
-    };
+    assembly->is_final = is_run || ledger->kinship.is_enclosed || weir_harvest_used_mpi(harvest);
     struct weir_error cause;
-    bool is_joined = weir_parts_assemble(parts, &assembly, &cause);
+    bool is_joined = weir_parts_assemble(parts, assembly, &cause);
     close(lock);
-    memcpy(path, assembly.path, PATH_MAX);
     return is_joined ||
            weir_fail(error, "%s; the parts are kept in %s", cause.message, parts->path);
 }
@@ -90,12 +86,12 @@ static bool is_part(const struct weir_harvest *harvest)
 }
 
 static bool conclude(struct weir_folder *folder, struct weir_harvest *harvest, bool is_eager,
-                     char path[PATH_MAX], struct weir_error *error)
+                     struct weir_assembly *assembly, struct weir_error *error)
 {
     const struct weir_kinship *kinship = &folder->ledger.kinship;
     bool is_wanted = !kinship->needs_mpi || weir_harvest_used_mpi(harvest);
     if (is_wanted ? !is_part(harvest) : !kinship->has_entered) {
-        if (is_wanted && !weir_harvest_publish(harvest, folder, path, error))
+        if (is_wanted && !weir_harvest_publish(harvest, folder, assembly->path, error))
             return false;
         weir_folder_remove(folder);
         return true;
@@ -106,19 +102,27 @@ static bool conclude(struct weir_folder *folder, struct weir_harvest *harvest, b
     bool is_done = !is_wanted || add_part(&parts, harvest, error);
     if (is_done) {
         weir_folder_remove(folder);
-        is_done = leave(&parts, harvest, is_eager, path, error);
+        is_done = leave(&parts, harvest, is_eager, assembly, error);
     }
     weir_parts_close(&parts);
+    return is_done;
+}
+
+bool weir_conclude_into(struct weir_folder *folder, bool is_eager, struct weir_assembly *assembly,
+                        struct weir_error *error)
+{
+    struct weir_harvest harvest = {0};
+    bool is_done = weir_harvest_read(&harvest, folder, error) &&
+                   conclude(folder, &harvest, is_eager, assembly, error);
+    weir_harvest_free(&harvest);
     return is_done;
 }
 
 bool weir_conclude(struct weir_folder *folder, bool is_eager, char path[PATH_MAX],
                    struct weir_error *error)
 {
-    struct weir_harvest harvest = {0};
-    *path = '\0';
-    bool is_done = weir_harvest_read(&harvest, folder, error) &&
-                   conclude(folder, &harvest, is_eager, path, error);
-    weir_harvest_free(&harvest);
+    struct weir_assembly assembly = {0};
+    bool is_done = weir_conclude_into(folder, is_eager, &assembly, error);
+    memcpy(path, assembly.path, PATH_MAX);
     return is_done;
 }

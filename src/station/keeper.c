@@ -16,17 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool close_other(void *kept, const char *name)
-{
-    int fd = (int)strtol(name, NULL, 10);
-    struct stat info;
-    /* The listing's own descriptor is among them. */
-    if (fd != ((int *)kept)[0] && fd != ((int *)kept)[1] && fstat(fd, &info) == 0 &&
-        !S_ISDIR(info.st_mode))
-        close(fd);
-    return true;
-}
-
 static void withdraw(int folder, int bell)
 {
     sigset_t all;
@@ -35,8 +24,7 @@ static void withdraw(int folder, int bell)
     setsid();
     prctl(PR_SET_NAME, "weir-keeper");
     (void)!chdir("/");
-    weir_list(AT_FDCWD, "/proc/self/fd/", close_other, (int[]){folder, bell});
-    weir_plug_standard_streams();
+    weir_close_all_but((int[]){folder, bell}, 2);
 }
 
 static bool sign_out_if_dead(void *folder, const char *name)
@@ -74,6 +62,7 @@ static void keep(struct weir_post *post, int bell)
         struct weir_errand errand;
         poll(&(struct pollfd){bell, POLLIN, 0}, 1, is_told_to_end() ? 1 : (int)pulse);
         weir_post_note_time(post);
+        weir_parts_keep(&folder->ledger);
         while (read(bell, &errand, sizeof errand) == sizeof errand)
             weir_errand_run(folder, &errand);
         weir_folder_save_progress(folder);

@@ -150,3 +150,20 @@ bool weir_parts_leave(const struct weir_parts *parts, const struct weir_ledger *
     unlinkat(parts->fd, mark_of(ledger->kinship.tag, mark), 0);
     return unlinkat(parts->fd, WEIR_PARTS_OPEN, AT_REMOVEDIR) == 0;
 }
+
+void weir_parts_find(const char *place, weir_folder_finder *found, void *context)
+{
+    weir_folders_search(place, WEIR_PARTS_PREFIX, WEIR_PARTS_SUFFIX, found, context);
+}
+
+void weir_parts_keep(const struct weir_ledger *ledger)
+{
+    static uint64_t last_hour;
+    uint64_t hour = ledger->progress.nanoseconds / 3600000000000;
+    struct weir_parts parts;
+    if (hour != last_hour && weir_parts_open(&parts, ledger)) {
+        utimensat(parts.fd, WEIR_PARTS_OPEN, NULL, AT_SYMLINK_NOFOLLOW);
+        weir_parts_close(&parts);
+    }
+    last_hour = hour;
+}

@@ -55,3 +55,9 @@ bool weir_parts_add(const struct weir_parts *parts, const struct weir_ledger *le
 
 /* Removes the ledger's mark, and tells whether that was the last. */
 bool weir_parts_leave(const struct weir_parts *parts, const struct weir_ledger *ledger);
+
+/* Calls `found` with each folder of parts in `place`. */
+void weir_parts_find(const char *place, weir_folder_finder *found, void *context);
+
+/* Shows, once an hour, that the job lives, so that its parts are not cleared away as old. */
+void weir_parts_keep(const struct weir_ledger *ledger);
