@@ -47,7 +47,9 @@ static void become_attendant(char *command, long founder, int output)
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0)
             *entry = "LD_PRELOAD=";
-    weir_syscall(SYS_dup3, output, STDOUT_FILENO, 0);
+    /* If the program has closed its streams, the pipe may be where warnings go. */
+    if (weir_syscall(SYS_dup3, output, STDOUT_FILENO, 0) == STDOUT_FILENO)
+        weir_syscall(SYS_close, output);
     weir_syscall(SYS_execve, command, ((char *[]){"weir", "attend", number, NULL}), environ);
     weir_syscall(SYS_exit_group, 1);
 }

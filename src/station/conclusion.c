@@ -82,7 +82,7 @@ static bool is_part(const struct weir_harvest *harvest)
     return kinship->has_entered ||
            (kinship->tenure == WEIR_OF_LAUNCH && !weir_harvest_used_mpi(harvest) &&
             !weir_harvest_has_all_ranks(harvest)) ||
-           (kinship->tenure == WEIR_OF_RUN && weir_parts_exist(ledger));
+           (kinship->tenure != WEIR_OF_KEEPER && weir_parts_exist(ledger));
 }
 
 static bool conclude(struct weir_folder *folder, struct weir_harvest *harvest, bool is_eager,

@@ -16,9 +16,9 @@ bool weir_log_is_wanted(const struct weir_settings *settings)
     return *settings->output.text || *settings->log_dir.text;
 }
 
-/* A folder that is missing is made with the mode of the one that holds it, so that a tree which
- * all may write to stays so. Another user's link is not followed. */
-static bool descend(char folder[PATH_MAX], int number, struct weir_error *error)
+/* A folder that is missing is made with the mode of the one that holds it. One that another user
+ * made is not entered, since that user could take the logs or put a link in its place. */
+static bool descend(char folder[PATH_MAX], int number, uid_t keeper_of_tree)
 {
     struct stat above = {0}, info;
     size_t length = strlen(folder);
@@ -27,19 +27,25 @@ static bool descend(char folder[PATH_MAX], int number, struct weir_error *error)
     mode_t mask = umask(0);
     mkdir(folder, above.st_mode & (S_ISVTX | ACCESSPERMS));
     umask(mask);
-    if (lstat(folder, &info) != 0)
-        return weir_fail_errno(error, "%s: cannot write a log there", folder);
-    return !S_ISLNK(info.st_mode) || info.st_uid == geteuid() || info.st_uid == 0 ||
-           info.st_uid == above.st_uid ||
-           weir_fail(error, "%s: is another user's link, so no log goes there", folder);
+    if (lstat(folder, &info) == 0 && (S_ISDIR(info.st_mode) || S_ISLNK(info.st_mode)) &&
+        (info.st_uid == geteuid() || info.st_uid == 0 || info.st_uid == keeper_of_tree))
+        return true;
+    folder[length] = '\0';
+    return false;
 }
 
-static bool find_day(const char *root, time_t time, char folder[PATH_MAX], struct weir_error *error)
+/* Or else the deepest folder on the way there that can be trusted. */
+static const char *find_day(const char *root, time_t time, char folder[PATH_MAX])
 {
     const struct tm *day = localtime(&time);
+    const int levels[] = {day->tm_year + 1900, day->tm_mon + 1, day->tm_mday};
+    struct stat info = {0};
+    stat(root, &info);
     snprintf(folder, PATH_MAX, "%s", root);
-    return descend(folder, day->tm_year + 1900, error) && descend(folder, day->tm_mon + 1, error) &&
-           descend(folder, day->tm_mday, error);
+    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++)
+        if (!descend(folder, levels[i], info.st_uid))
+            break;
+    return folder;
 }
 
 static bool name_in(struct weir_post *post, const char *folder, time_t time, const char *program,
@@ -68,10 +74,9 @@ static bool name_by_date(struct weir_post *post, const char *program, pid_t pid,
     const char *root = post->settings.log_dir.text;
     time_t now = time(NULL), before = now - WEIR_SECONDS_TO_MEET;
     int today = localtime(&now)->tm_yday;
-    return (localtime(&before)->tm_yday != today && find_day(root, before, folder, error) &&
-            name_in(post, folder, before, program, pid, error) &&
+    return (localtime(&before)->tm_yday != today && name_in(post, find_day(root, before, folder), before, program, pid, error) &&
             weir_parts_exist(&post->folder.ledger)) ||
-           (find_day(root, now, folder, error) && name_in(post, folder, now, program, pid, error));
+           name_in(post, find_day(root, now, folder), now, program, pid, error);
 }
 
 bool weir_log_name(struct weir_post *post, const char *program, pid_t pid, struct weir_error *error)

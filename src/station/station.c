@@ -64,9 +64,15 @@ static int lock_place(const struct weir_settings *settings)
     const char *places[WEIR_SPOOL_PLACES];
     weir_spool_places(places);
     int fd = open(*settings->spool.text ? settings->spool.text : places[0], O_RDONLY | O_CLOEXEC);
-    for (int i = 0; fd >= 0 && i < LOCK_ATTEMPTS && flock(fd, LOCK_EX | LOCK_NB) != 0; i++)
+    if (fd < 0)
+        return -1;
+    for (int i = 0; i < LOCK_ATTEMPTS; i++) {
+        if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+            return fd;
         usleep(LOCK_STEP_MICROSECONDS);
-    return fd;
+    }
+    close(fd);
+    return -1;
 }
 
 /* A trace is too large to pass through memory, and goes straight to its part. */
@@ -91,7 +97,7 @@ static bool found(struct weir_post *post, const struct weir_standing *standing, 
 {
     struct weir_folder *folder = &post->folder;
     struct weir_kinship *kinship = &folder->ledger.kinship;
-    kinship->has_entered =
+    kinship->has_entered |=
         kinship->is_enclosed || (kinship->launch && standing->reach != WEIR_ONE_HOST);
     if (!weir_post_open(post, warning))
         return false;
@@ -108,9 +114,11 @@ static bool found(struct weir_post *post, const struct weir_standing *standing, 
 bool weir_station_join(struct weir_post *post, const struct weir_standing *standing, pid_t pid,
                        struct weir_error *warning)
 {
-    const struct weir_kinship *kinship = &post->folder.ledger.kinship;
+    struct weir_kinship *kinship = &post->folder.ledger.kinship;
     struct search search = {post, pid, false};
     int lock = kinship->launch ? lock_place(&post->settings) : -1;
+    /* Without the lock this host may get several stations, which must meet as hosts do. */
+    kinship->has_entered = kinship->launch && lock < 0;
     *warning->message = '\0';
     post->allowance = weir_allowance_fit(&post->settings);
     if (kinship->launch)

@@ -1,0 +1,74 @@
+"""What the tests of preloading without `weir run` share."""
+
+import fcntl
+import os
+import time
+from pathlib import Path
+
+from support import PATIENCE, RUNTIME, WEIR
+
+
+def preloaded(*command, library=RUNTIME, **settings):
+    """A command under a centre's environment, with the folders `logs` and `spools`."""
+    settings = {"log_dir": Path("logs").resolve(), "spool": Path("spools").resolve()} | settings
+    variables = [f"WEIR_{name.upper()}={value}" for name, value in settings.items()]
+    return ["env", f"LD_PRELOAD={library}", "LOGNAME=someone", *variables, *command]
+
+
+def logs():
+    return sorted(Path("logs").resolve().rglob("*.darshan"))
+
+
+def leftovers():
+    """Whatever is neither a log nor a dated folder."""
+    paths = [*Path("spools").iterdir(), *Path("logs").rglob("*")]
+    return [path for path in paths if path.suffix != ".darshan" and not path.name.isdigit()]
+
+
+def only_log():
+    [log] = logs()
+    assert leftovers() == []
+    return log
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def keeper_of(folder):
+    """The id of the process that looks after a station."""
+    for name in Path("/proc").glob("[0-9]*/comm"):
+        try:
+            if name.read_text() == "weir-keeper\n" and any(
+                fd.readlink() == folder.resolve() for fd in (name.parent / "fd").iterdir()
+            ):
+                return int(name.parent.name)
+        except OSError:
+            continue
+    return None
+
+
+def is_unlocked(folder):
+    fd = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    finally:
+        os.close(fd)
+    return True
+
+
+def kill_with_keeper(process, folder):
+    """End a station as a scheduler does, so that nothing of it is left to write the log."""
+    wait_until(lambda: keeper_of(folder))
+    os.kill(keeper_of(folder), 9)
+    wait_until(lambda: is_unlocked(folder))
+    process.kill()
+    process.wait(PATIENCE)
+
+
+RECOVER = [WEIR, "recover", "--spool", "spools", "--log-dir", "logs"]
