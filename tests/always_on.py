@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import signal
 import time
 from pathlib import Path
 
@@ -33,9 +34,10 @@ def only_log():
 
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE
-    while not condition():
+    while not (found := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.01)
+    return found
 
 
 def keeper_of(folder):
@@ -64,8 +66,7 @@ def is_unlocked(folder):
 
 def kill_with_keeper(process, folder):
     """End a station as a scheduler does, so that nothing of it is left to write the log."""
-    wait_until(lambda: keeper_of(folder))
-    os.kill(keeper_of(folder), 9)
+    os.kill(wait_until(lambda: keeper_of(folder)), signal.SIGKILL)
     wait_until(lambda: is_unlocked(folder))
     process.kill()
     process.wait(PATIENCE)

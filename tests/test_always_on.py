@@ -28,7 +28,7 @@ pytestmark = pytest.mark.plain_build_only
 
 NAME = r"(\d{4})/(\d+)/(\d+)/someone_shared_files_id4711-\d+_\2-\3-\d+-\d+_\d+\.darshan"
 # Writes its name to a file of that name, and waits.
-WAITS = ["sh", "-c", 'printf $0 > $0; echo; read line']
+WAITS = ["sh", "-c", "printf $0 > $0; echo; read line"]
 
 
 @pytest.fixture(autouse=True)

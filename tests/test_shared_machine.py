@@ -34,7 +34,9 @@ def rights(user):
 
 
 def job(script, *variables):
-    return preloaded(*variables, "sh", "-c", script, library=Path.cwd() / "lib/libweir.so", non_mpi=1)
+    return preloaded(
+        *variables, "sh", "-c", script, library=Path.cwd() / "lib/libweir.so", non_mpi=1
+    )
 
 
 def leave_dead_job(user, *variables):
@@ -117,7 +119,10 @@ def test_a_user_who_holds_up_the_work_stops_no_one_else():
             wait_until(lambda: "weir-0.parts/lock" in open_files(children.read_text()))
             child = children.read_text().strip()
             assert "secret" not in open_files(child)
-            assert f"Uid:{4 * (chr(9) + str(NOBODY.pw_uid))}" in Path(f"/proc/{child}/status").read_text()
+            assert (
+                f"Uid:{4 * (chr(9) + str(NOBODY.pw_uid))}"
+                in Path(f"/proc/{child}/status").read_text()
+            )
             os.kill(int(child), signal.SIGKILL)
             assert "was cut short" in root.communicate(timeout=PATIENCE)[1]
     assert [log.owner() for log in logs()] == ["daemon"]

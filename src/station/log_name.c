@@ -74,7 +74,8 @@ static bool name_by_date(struct weir_post *post, const char *program, pid_t pid,
     const char *root = post->settings.log_dir.text;
     time_t now = time(NULL), before = now - WEIR_SECONDS_TO_MEET;
     int today = localtime(&now)->tm_yday;
-    return (localtime(&before)->tm_yday != today && name_in(post, find_day(root, before, folder), before, program, pid, error) &&
+    return (localtime(&before)->tm_yday != today &&
+            name_in(post, find_day(root, before, folder), before, program, pid, error) &&
             weir_parts_exist(&post->folder.ledger)) ||
            name_in(post, find_day(root, now, folder), now, program, pid, error);
 }

@@ -38,12 +38,12 @@ int main(int argc, char **argv)
     int has_child = waitpid(-1, NULL, WNOHANG | __WALL) >= 0, foreign = 0;
     for (char **entry = environ; *entry; entry++)
         foreign += strncmp(*entry, "WEIR_", strlen("WEIR_")) != 0;
-    int length = snprintf(block, sizeof block,
-                          "errno %d descriptors %lx child %d SIGCHLD %d blocked %d %d umask %o "
-                          "variables %d\n",
-                          first_errno, descriptors, has_child, sigismember(&pending, SIGCHLD),
-                          sigismember(&blocked, SIGCHLD), sigismember(&blocked, SIGTERM), umask(0),
-                          foreign);
+    int length =
+        snprintf(block, sizeof block,
+                 "errno %d descriptors %lx child %d SIGCHLD %d blocked %d %d umask %o "
+                 "variables %d\n",
+                 first_errno, descriptors, has_child, sigismember(&pending, SIGCHLD),
+                 sigismember(&blocked, SIGCHLD), sigismember(&blocked, SIGTERM), umask(0), foreign);
     int fd = create("seen");
     put(fd, length);
     CHECK(close(fd) == 0);
