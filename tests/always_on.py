@@ -3,9 +3,9 @@
 import fcntl
 import os
 import signal
-import time
 from pathlib import Path
 
+from hosts import until
 from support import PATIENCE, RUNTIME, WEIR
 
 
@@ -30,14 +30,6 @@ def only_log():
     [log] = logs()
     assert leftovers() == []
     return log
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
 
 
 def keeper_of(folder):
@@ -66,8 +58,8 @@ def is_unlocked(folder):
 
 def kill_with_keeper(process, folder):
     """End a station as a scheduler does, so that nothing of it is left to write the log."""
-    os.kill(wait_until(lambda: keeper_of(folder)), signal.SIGKILL)
-    wait_until(lambda: is_unlocked(folder))
+    os.kill(until(lambda: keeper_of(folder)), signal.SIGKILL)
+    until(lambda: is_unlocked(folder))
     process.kill()
     process.wait(PATIENCE)
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from always_on import RECOVER, kill_with_keeper, leftovers, logs, only_log, preloaded, wait_until
+from always_on import RECOVER, kill_with_keeper, leftovers, logs, only_log, preloaded
+from hosts import until
 from losses import notes
 from support import (
     MPICH,
@@ -114,7 +115,7 @@ def test_top_shows_a_job_and_its_keeper_outlives_a_kill():
         assert job["command"].endswith("read line data")
         assert "left alone" in run(*RECOVER).stderr
         process.kill()
-    wait_until(lambda: logs() and not leftovers())
+    until(lambda: logs() and not leftovers())
     assert written(only_log(), "data") == 4
     assert notes(only_log(), "unfinished")
 
@@ -156,6 +157,14 @@ def test_parts_are_joined_when_named_and_a_dead_host_adds_its_own(named):
     assert (written(only_log(), "rank0"), written(log, "rank1")) == (5, 5)
 
 
+def test_a_dead_host_s_part_can_be_joined_into_another_file():
+    with two_hosts() as (process, _):
+        kill_with_keeper(process, *Path("far").iterdir())
+    weir("recover", "-o", "other", *Path("far").iterdir())
+    log = Path("other").resolve()
+    assert (written(log, "rank0"), written(log, "rank1"), leftovers()) == (5, 5, [])
+
+
 def test_a_sweep_leaves_the_parts_of_a_live_job():
     with two_hosts() as (process, parts):
         before = sorted(os.listdir(parts))
@@ -174,7 +183,8 @@ def test_a_sweep_joins_the_parts_of_a_job_that_is_over(state):
         (parts / "cut").touch()
     else:
         run("touch", "-d", "8 days ago", parts, parts / "open")
-    assert run(*RECOVER).stdout == f"{logs()[0]}\n"
+    done = weir("recover", "--spool", "spools", env=os.environ | {"DARSHAN_LOGPATH": "logs"})
+    assert done.stdout == f"{logs()[0]}\n"
     assert written(logs()[0], "rank0") == 5
     assert parts.exists() == (state == "cut")
 

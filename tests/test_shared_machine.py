@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from always_on import RECOVER, kill_with_keeper, leftovers, logs, only_log, preloaded, wait_until
+from always_on import RECOVER, kill_with_keeper, leftovers, logs, only_log, preloaded
+from hosts import until
 from support import PATIENCE, PROGRAMS, RUNTIME, WEIR, Dump, require, run, started
 
 pytestmark = pytest.mark.plain_build_only
@@ -115,8 +116,8 @@ def test_a_user_who_holds_up_the_work_stops_no_one_else():
         leave_dead_job(DAEMON)
         with open("secret", "w") as secret, started(*RECOVER, pass_fds=[secret.fileno()]) as root:
             children = Path(f"/proc/{root.pid}/task/{root.pid}/children")
-            wait_until(lambda: logs() and not os.listdir("spools"))
-            wait_until(lambda: "weir-0.parts/lock" in open_files(children.read_text()))
+            until(lambda: logs() and not os.listdir("spools"))
+            until(lambda: "weir-0.parts/lock" in open_files(children.read_text()))
             child = children.read_text().strip()
             assert "secret" not in open_files(child)
             assert (

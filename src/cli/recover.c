@@ -3,6 +3,7 @@
 #include "collect/listing.h"
 #include "collect/sure.h"
 #include "launch/child.h"
+#include "launch/darshan_settings.h"
 #include "launch/deputy.h"
 #include "station/assembly.h"
 #include "station/recovery.h"
@@ -120,8 +121,8 @@ static void sweep(struct search *search, const struct weir_settings *settings)
     weir_folders_find(recovery->spool, take_spools, search);
     if (realpath(".", path))
         weir_parts_find(path, take_parts, search);
-    if (*recovery->output)
-        weir_parts_find(recovery->output, take_parts, search);
+    if (realpath(settings->output.text, path))
+        weir_parts_find(path, take_parts, search);
     if (realpath(settings->log_dir.text, path))
         walk_dates(&(struct level){search, path, 0}, "");
     if (!(recovery->met & (WEIR_MET_DEAD | WEIR_MET_FAILURE)))
@@ -179,8 +180,14 @@ static int recover_main(int argc, char **argv)
     if (status != WEIR_OPTIONS_READ)
         return status;
     weir_plug_standard_streams();
+    /* Darshan's settings say where to look, but move no log. */
+    const char *wanted = anchor(settings.output.text, output);
+    struct weir_error junk = {""};
+    weir_darshan_settings_adopt(&settings, &junk);
+    if (*junk.message)
+        weir_command_failed(&junk);
     struct search search = {
-        .recovery = {anchor(settings.output.text, output), anchor(settings.spool.text, spool),
+        .recovery = {wanted, anchor(settings.spool.text, spool),
                      .force = settings.force.number != 0},
         .patience = (int64_t)settings.patience.number,
     };
