@@ -10,7 +10,8 @@ INTRODUCTION = """\
 Each setting is a flag of `weir run` and a variable. The flag wins; an empty variable is unset. A
 switch takes `yes`, `no`, `on`, `off`, `true`, `false`, `1` or `0` in any letter case, as in
 `--quiet=no`. A size takes `K`, `M` or `G`, as powers of 1024. A list of folders is joined by
-colons, or is `none`.
+colons, or is `none`. Modules, ranks and patterns are joined by commas; a pattern is an extended
+regular expression. [Darshan's settings](from-darshan.md) lie beneath all of these.
 
 `weir run` refuses a junk value before the job starts. If a script inside the job sets one, each
 process that meets it warns once and uses the default.

@@ -22,6 +22,11 @@ GOOD = {
     "SECONDS": ["0", ".5", "2 s", "250ms", "99999999999"],
     "PATH": [".", "./"],
     "FOLDERS": ["none", "/a", "/a b/:/c"],
+    "NAME": ["JOB"],
+    "FRACTION": ["0", ".25", "1.0"],
+    "MODULES": ["*", "stdio, MPI-IO"],
+    "PATTERNS": ["^/a/.*,b$"],
+    "RANKS": ["*", "0,2:3", ":1, 5:"],
 }
 JUNK = {
     "LAYERS": ["posix,", "lustre", "posix:stdio"],
@@ -31,7 +36,13 @@ JUNK = {
     "SECONDS": ["soon", "-1", ".", "1.2.3", "nan"],
     "PATH": [],
     "FOLDERS": ["relative", "/a:b", "/a::/b"],
+    "NAME": [],
+    "FRACTION": ["2", "half"],
+    "MODULES": ["POSIX,NFS"],
+    "PATTERNS": ["a,(b"],
+    "RANKS": ["-1", "3:2", "1-4"],
 }
+TEXTS = {"PATH", "NAME", "MODULES", "PATTERNS", "RANKS"}
 TOO_LONG = "/" * 5000
 
 
@@ -72,9 +83,9 @@ def test_junk_is_refused_before_the_job_starts(name):
 
 
 @pytest.mark.parametrize("name", KINDS)
-def test_an_empty_variable_is_unset_and_an_empty_flag_must_be_a_path(name):
+def test_an_empty_variable_is_unset_and_an_empty_flag_must_be_text(name):
     assert "weir: " not in weir("run", "true", env=os.environ | {variable(name): ""}).stderr
-    weir("run", f"{flag(name)}=", "true", status=0 if KINDS[name] == "PATH" else 125)
+    weir("run", f"{flag(name)}=", "true", status=0 if KINDS[name] in TEXTS else 125)
 
 
 @pytest.mark.parametrize("names", [[name] for name in IN_RUNTIME] + [IN_RUNTIME], ids="+".join)

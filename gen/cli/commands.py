@@ -17,6 +17,11 @@ VALUE_OF_KIND = {
     "PATH": "PATH",
     "FOLDERS": "FOLDER:...",
     "LAYERS": "LAYER,...",
+    "NAME": "NAME",
+    "FRACTION": "FRACTION",
+    "MODULES": "MODULE,...",
+    "PATTERNS": "PATTERN,...",
+    "RANKS": "RANK,...",
 }
 PLAIN_COMPLETIONS = ("file", "folder", "folders", "command", "nothing")
 WORD_COMPLETIONS = ("one", "several", "key")

@@ -46,6 +46,17 @@ static void note_folding(struct weir_study *study)
             weir_study_count(study, folders, "name ending in /*", "names ending in /*"));
 }
 
+static void note_exclusions(struct weir_study *study)
+{
+    const char *bytes = weir_log_find_metadata(study->log, "weir_left_out_bytes");
+    if (weir_log_find_metadata(study->log, "weir_left_out"))
+        weir_study_note(
+            study, "left-out",
+            "The job's settings left some modules, programs, ranks, files or traces out "
+            "of this log. The files' figures lack %s that was read or written.",
+            weir_format_bytes(bytes ? strtod(bytes, NULL) : 0).text);
+}
+
 static double mpiio_wait(const struct weir_study *study)
 {
     double beneath = weir_tasks_total(study->program.beneath);
@@ -187,6 +198,7 @@ void weir_study_caveats(struct weir_study *study)
     note_pauses(study);
     note_worlds(study);
     note_folding(study);
+    note_exclusions(study);
     note_trace(study);
     note_pipes(study);
     note_layers(study);

@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "collect/program.h"
 #include "launch/child.h"
+#include "launch/choices.h"
 #include "launch/darshan_settings.h"
 #include "launch/environment.h"
 #include "station/kin.h"
@@ -46,7 +47,9 @@ static bool attend(struct weir_post *post, char **words, pid_t pid, struct weir_
     weir_station_identify(post, standing);
     if (!weir_environment_read_parts(ledger)) {
         ledger->kinship.needs_mpi = !post->settings.non_mpi.number;
+        /* An excluded program's children each ask for themselves. */
         if (!weir_log_is_wanted(&post->settings) ||
+            weir_choices_exclude(&post->settings, ledger->command) ||
             !weir_log_name(post, *words ? basename(*words) : "", pid, warning))
             return false;
     }
@@ -72,8 +75,12 @@ static int attend_main(int argc, char **argv)
     load_settings(&post.settings, &standing);
     /* An enclosing `weir run` has read them, and handed them on as Weir's own. */
     struct weir_error junk = {""};
-    if (!getenv(WEIR_PARTS_VARIABLE))
+    bool is_enclosed = getenv(WEIR_PARTS_VARIABLE);
+    if (!is_enclosed)
         weir_darshan_settings_adopt(&post.settings, &junk);
+    weir_choices_settle(&post, &junk);
+    if (!is_enclosed && standing.rank == 0)
+        weir_choices_show(&post.settings);
     if (attend(&post, words, pid, &standing, &warning))
         weir_environment_print(&post, stdout);
     warn(&standing, *warning.message ? &warning : &junk);

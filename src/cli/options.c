@@ -1,6 +1,8 @@
 /* Reads settings from the command line and the environment. */
 #include "cli/options.h"
 
+#include "launch/choices.h"
+
 static int refuse(const char *prefix, const char *name, const char *text,
                   const struct weir_setting *setting, int status)
 {
@@ -31,6 +33,8 @@ int weir_options_read(const struct weir_command *command, int junk_status, int a
     for (const struct option *option = command->options; option->name; option++) {
         const struct weir_setting *setting = setting_for(option->val);
         const char *junk = setting ? weir_setting_load(setting, settings) : NULL;
+        if (setting && !junk && !weir_choices_are_sound(settings))
+            junk = weir_setting_value(setting, settings)->text;
         if (junk) {
             char variable[WEIR_VARIABLE_LONGEST];
             weir_setting_variable(setting, variable);
@@ -43,7 +47,8 @@ int weir_options_read(const struct weir_command *command, int junk_status, int a
             return weir_command_help(command);
         if (!setting)
             return weir_command_misused(command, NULL);
-        if (!weir_setting_parse(setting, optarg ? optarg : "yes", settings))
+        if (!weir_setting_parse(setting, optarg ? optarg : "yes", settings) ||
+            !weir_choices_are_sound(settings))
             return refuse("--", flag_of(command, code), optarg, setting, junk_status);
     }
     return WEIR_OPTIONS_READ;

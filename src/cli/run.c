@@ -4,6 +4,7 @@
 #include "cli/summary.h"
 #include "collect/program.h"
 #include "launch/child.h"
+#include "launch/choices.h"
 #include "launch/darshan_settings.h"
 #include "launch/environment.h"
 #include "model/desk.h"
@@ -160,6 +161,9 @@ static void adopt_darshan_settings(struct run *run, struct weir_error *warning)
         output->text != own.text && weir_destination_choose(output->text, "", true, path, warning);
     if (!run->has_darshan_log)
         *output = own;
+    weir_choices_settle(&run->post, warning);
+    if (run->standing.rank == 0)
+        weir_choices_show(&run->post.settings);
 }
 
 static bool open_post(struct run *run)

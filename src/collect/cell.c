@@ -162,7 +162,7 @@ void weir_harvest_share(struct weir_harvest *harvest, const char *name, struct w
 {
     share.id = id_of(name);
     share.first_value = harvest->values.count;
-    weir_writer_add_name(harvest->writer, share.id, name);
+    weir_harvest_name(harvest, share.id, name);
     *weir_append(&harvest->shares) = share;
     for (int i = 0; i < weir_modules[share.module].counter_count; i++)
         weir_bytes_put_varint(&harvest->values, (uint64_t)values[i].integer);

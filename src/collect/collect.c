@@ -19,6 +19,9 @@ static double rate_of(const struct weir_ledger *ledger)
 bool weir_harvest_start(struct weir_harvest *harvest, const struct weir_ledger *ledger,
                         struct weir_error *error)
 {
+    struct weir_settings choices = {0};
+    weir_choices_read(ledger->choices, &choices);
+    weir_sieve_make(&harvest->sieve, &choices);
     harvest->ledger = ledger;
     harvest->ticks_per_second = rate_of(ledger);
     return (harvest->writer = weir_writer_new(error));
@@ -56,6 +59,7 @@ bool weir_harvest_write(struct weir_harvest *harvest, int fd, struct weir_error 
         weir_harvest_disown(harvest);
     weir_harvest_audit(harvest);
     weir_harvest_stuck(harvest);
+    weir_harvest_sift(harvest);
     weir_harvest_reduce(harvest);
     weir_harvest_lustre(harvest);
     weir_harvest_heatmaps(harvest);
@@ -112,5 +116,6 @@ void weir_harvest_free(struct weir_harvest *harvest)
     weir_index_free(&harvest->restated);
     free(harvest->restated_ids.items);
     weir_index_free(&harvest->digested);
+    weir_sieve_free(&harvest->sieve);
     weir_writer_free(harvest->writer);
 }

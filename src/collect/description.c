@@ -116,6 +116,11 @@ static void describe(const struct weir_harvest *harvest, char *text)
     if (harvest->is_part && harvest->ranks)
         text += sprintf(text, WEIR_CLOCK_ERROR_KEY "=%" PRId64 "\n",
                         clock_error(&ledger->progress.gathering));
+    if (harvest->sieve.settings.per_rank.number)
+        text = stpcpy(text, "weir_per_rank=1\n");
+    if (harvest->has_left_out)
+        text += sprintf(text, "weir_left_out=1\nweir_left_out_bytes=%" PRIu64 "\n",
+                        harvest->left_out_bytes);
     if (harvest->unreadable)
         text += sprintf(text, "weir_unreadable_spools=%zu\n", harvest->unreadable);
     if (harvest->trace_error)

@@ -31,6 +31,7 @@ struct weir_digest {
     struct weir_totals totals;
     char *command; /* NULL after a plain fork */
     bool live, is_launcher, awaits_tracing;
+    bool is_excluded, has_no_files; /* by the settings: its program, and either that or its rank */
     size_t memory;
     uint64_t last_seen;
     /* The call that it was last in, if `call` is not 0. */
@@ -137,6 +138,9 @@ struct weir_harvest {
     struct weir_symbols symbols;
     struct weir_index striped;
     WEIR_VECTOR(struct weir_kept_layout) layouts; /* for each of those */
+    struct weir_sieve sieve;
+    bool has_left_out;
+    uint64_t left_out_bytes;
     size_t unreadable;
     bool raided;   /* something deleted files from the job's folder */
     int32_t ranks; /* 0 without MPI */
@@ -154,6 +158,7 @@ void weir_harvest_worlds(struct weir_harvest *harvest);
 void weir_harvest_disown(struct weir_harvest *harvest); /* in family.c */
 void weir_harvest_audit(struct weir_harvest *harvest);
 void weir_harvest_stuck(struct weir_harvest *harvest);
+void weir_harvest_sift(struct weir_harvest *harvest);
 void weir_harvest_reduce(struct weir_harvest *harvest);
 void weir_harvest_lustre(struct weir_harvest *harvest);
 void weir_harvest_heatmaps(struct weir_harvest *harvest);
@@ -201,6 +206,9 @@ uint64_t weir_world_id(const struct weir_harvest *harvest, size_t process, uint6
 
 /* A copy that lasts as long as the harvest. Equal texts have one address. */
 const char *weir_harvest_text(struct weir_harvest *harvest, const char *text);
+
+/* Gives the log a record's name, or holds it until the sifting. */
+void weir_harvest_name(struct weir_harvest *harvest, uint64_t id, const char *name);
 
 /* Adds a share of the record with this name, setting its id and values. */
 void weir_harvest_share(struct weir_harvest *harvest, const char *name, struct weir_share share,

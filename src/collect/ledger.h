@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "collect/sieve.h"
 #include "model/spool.h"
 
 #include <limits.h>
@@ -76,6 +77,7 @@ struct weir_ledger {
     char host[HOST_NAME_MAX + 1];
     char destination[PATH_MAX];
     char command[16384];
+    char choices[WEIR_CHOICES_LONGEST];
 };
 
 static inline struct weir_clock weir_ledger_clock(const struct weir_ledger *ledger)

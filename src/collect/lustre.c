@@ -111,7 +111,7 @@ void weir_harvest_layout(struct weir_harvest *harvest, const struct weir_view *v
                                         : weir_append(&harvest->layouts);
     if (block->length <= kept->length)
         return;
-    weir_writer_add_name(harvest->writer, id, path);
+    weir_harvest_name(harvest, id, path);
     uint8_t *bytes = weir_sure(realloc(kept->bytes, block->length));
     *kept = (struct weir_kept_layout){id, harvest->digests.count - 1, block->length,
                                       memcpy(bytes, block->bytes, block->length)};

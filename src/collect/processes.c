@@ -135,6 +135,8 @@ void weir_harvest_processes(struct weir_harvest *harvest)
         tell_usage(member, values);
         tell_totals(harvest, member, values);
         const char *command = command_of(harvest, member);
+        if (weir_sieve_stops_program(&harvest->sieve, command))
+            command = "<EXCLUDED>";
         uint64_t id = weir_record_id(command, strlen(command));
         weir_writer_add_name(harvest->writer, id, command);
         weir_writer_add_record(harvest->writer, &(struct weir_record){&weir_modules[WEIR_PROCESS],

@@ -95,7 +95,8 @@ static void write_module(struct weir_harvest *harvest, struct run shares)
     bool is_aside = harvest->is_part && (harvest->worlds.count != 1 ||
                                          !harvest->members.items[shares.first->process].is_rank);
     bool detailed = !is_by_rank && (is_aside || count_runs(shares, PROCESS_LEVEL) > 1);
-    bool shared = !is_by_rank && count_runs(shares, RANK_LEVEL) == (size_t)harvest->ranks;
+    bool shared = !is_by_rank && !harvest->sieve.settings.per_rank.number &&
+                  count_runs(shares, RANK_LEVEL) == (size_t)harvest->ranks;
     struct weir_spread spread = {0};
     struct sum all, one;
     all.record.module = NULL;

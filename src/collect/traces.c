@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "calls.h"
+#include "collect/router.h"
 #include "collect/track_reader.h"
 #include "collect/tracks_folder.h"
 #include "log/trace_writer.h"
@@ -24,8 +25,11 @@ struct tracing {
     size_t stream, count;
     int32_t functions[WEIR_CALLS]; /* plus one, once known */
     struct {
-        uint64_t address, id;
+        uint64_t address, id, stopped;
     } names[RECENT_NAMES];
+    enum weir_traced_layer layer; /* of the call in hand */
+    uint64_t stopped;             /* the modules that the settings keep its object out of */
+    struct weir_router router;
     struct weir_traced_call batch[BATCH];
     struct weir_track_reader reader;
 };
@@ -59,6 +63,7 @@ static bool set_call(struct tracing *tracing, uint64_t packed, struct weir_trace
     if (direction > WEIR_DIRECTIONS || id >= WEIR_CALLS || enclosing >= WEIR_CALLS)
         return false;
     call->direction = (enum weir_direction)direction;
+    tracing->layer = weir_call_layers[id];
     call->function = function_of(tracing, id);
     call->enclosing = enclosing ? function_of(tracing, enclosing) : WEIR_UNKNOWN;
     return true;
@@ -67,6 +72,7 @@ static bool set_call(struct tracing *tracing, uint64_t packed, struct weir_trace
 static uint64_t object_of(struct tracing *tracing, uint64_t address)
 {
     typeof(*tracing->names) *recent = &tracing->names[weir_hash_word(address) % RECENT_NAMES];
+    tracing->stopped = address ? recent->stopped : 0;
     if (!address || recent->address == address)
         return address ? recent->id : 0;
     char room[WEIR_NAME_ROOM];
@@ -75,7 +81,8 @@ static uint64_t object_of(struct tracing *tracing, uint64_t address)
     const char *text = weir_digest_spell(tracing->digest, &tracing->view, name, room);
     recent->address = address;
     recent->id = text ? weir_record_id(text, strlen(text)) : 0;
-    if (text)
+    tracing->stopped = recent->stopped = weir_sieve_stopped_modules(&tracing->harvest->sieve, text);
+    if (text && !weir_router_stops(tracing->layer, tracing->stopped))
         weir_writer_add_name(tracing->harvest->writer, recent->id, text);
     recent->id = weir_world_id(tracing->harvest, tracing->digest->process, recent->id);
     return recent->id;
@@ -119,6 +126,8 @@ static bool read_events(struct tracing *tracing)
     struct weir_track_context known = {0};
     struct weir_traced_call call = {0};
     uint32_t tid = 0;
+    int32_t rank = tracing->harvest->members.items[tracing->digest->process].rank;
+    tracing->stopped = 0;
     while (weir_track_reader_next(reader)) {
         const struct weir_track_context *event = reader->event;
         bool is_new = reader->tid != tid;
@@ -136,7 +145,8 @@ static bool read_events(struct tracing *tracing)
         call.offset = (int64_t)reader->offset < 0 ? WEIR_UNKNOWN : (int64_t)reader->offset;
         call.size = (int64_t)event->size < 0 ? WEIR_UNKNOWN : (int64_t)event->size;
         call.end = call.end > call.start ? call.end : call.start;
-        tracing->batch[tracing->count++] = call;
+        if (!weir_router_takes(&tracing->router, tracing->layer, tracing->stopped, rank, &call))
+            tracing->batch[tracing->count++] = call;
         if (tracing->count == BATCH)
             hand_over(tracing);
     }
@@ -167,7 +177,8 @@ static void read_spool(void *context, const struct weir_spool *spool)
     struct weir_digest *digest = weir_view_open(&tracing->view, spool->bytes, spool->size)
                                      ? weir_harvest_digest_of(tracing->harvest, &tracing->view)
                                      : NULL;
-    if (digest && digest->awaits_tracing && digest->process != WEIR_NOBODY) {
+    if (digest && digest->awaits_tracing && !digest->has_no_files &&
+        digest->process != WEIR_NOBODY) {
         digest->awaits_tracing = false;
         tracing->digest = digest;
         memset(tracing->names, 0, sizeof tracing->names);
@@ -197,9 +208,11 @@ bool weir_harvest_traces(struct weir_harvest *harvest, struct weir_error *error)
     tracing->origin = ledger->origin >> shift;
     tracing->step_length =
         (uint64_t)(((__uint128_t)1000000000 << (32 + shift)) / (uint64_t)harvest->ticks_per_second);
-    tracing->writer =
-        weir_writer_trace(harvest->writer, on_disk ? place : harvest->folder->path, error);
+    const char *folder = weir_harvest_text(harvest, on_disk ? place : harvest->folder->path);
+    tracing->writer = weir_writer_trace(harvest->writer, folder, error);
+    weir_router_start(&tracing->router, harvest, folder);
     bool done = tracing->writer && weir_store_read(harvest->folder, read_spool, tracing, error);
+    done &= weir_router_finish(&tracing->router, error);
     free(tracing);
     return done;
 }

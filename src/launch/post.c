@@ -10,11 +10,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static int64_t scheduler_job_id(pid_t pid)
+static int64_t scheduler_job_id(const char *chosen, pid_t pid)
 {
     static const char *const names[] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "COBALT_JOBID"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const char *text = getenv(names[i]);
+        const char *text = getenv(*chosen ? chosen : names[i]);
         int64_t id = text ? strtoll(text, NULL, 10) : 0;
         if (id > 0)
             return id;
@@ -31,7 +31,7 @@ void weir_post_describe(struct weir_post *post, char *const *words, pid_t pid)
                                    "%s%s", word == words ? "" : " ", *word);
     gethostname(ledger->host, sizeof ledger->host - 1);
     ledger->uid = getuid();
-    ledger->job_id = scheduler_job_id(pid);
+    ledger->job_id = scheduler_job_id(post->settings.job_id_from.text, pid);
     ledger->force = post->settings.force.number != 0;
 }
 

@@ -1,4 +1,6 @@
 /* Counts the events of each DXT record, and sorts them into its order. */
+#include "log/trace_dxt.h"
+
 #include "base/hash.h"
 #include "log/trace_reader.h"
 #include "log/trace_sorter.h"
@@ -49,8 +51,12 @@ bool weir_dxt_add(struct weir_dxt *dxt, const struct weir_trace_reader *reader,
                   struct weir_error *error)
 {
     int layer = weir_trace_dxt_layer(reader, call);
-    if (layer < 0)
-        return true;
+    return layer < 0 || weir_dxt_put(dxt, layer, from, call, error);
+}
+
+bool weir_dxt_put(struct weir_dxt *dxt, int layer, const struct weir_trace_thread *from,
+                  const struct weir_traced_call *call, struct weir_error *error)
+{
     /* Darshan's tools expect no shared trace. */
     int64_t rank = from->rank > 0 ? from->rank : 0;
     uint64_t owner = (uint64_t)rank * WEIR_DXT_LAYERS + (uint64_t)layer;

@@ -117,6 +117,21 @@ void weir_writer_add_record(struct weir_writer *writer, const struct weir_record
     weir_writer_add_listed(writer, record, NULL);
 }
 
+void weir_writer_begin_dxt(struct weir_writer *writer, const struct weir_dxt_record *record,
+                           uint64_t id, bool is_partial)
+{
+    bool is_posix = strcmp(record->module, weir_modules[WEIR_DXT_POSIX].name) == 0;
+    const struct weir_module *module = &weir_modules[is_posix ? WEIR_DXT_POSIX : WEIR_DXT_MPIIO];
+    if (is_partial)
+        weir_writer_mark_partial(writer, module);
+    union weir_value values[DXT_POSIX_COUNTERS] = {
+        [DXT_POSIX_HOSTNAME].text = record->host,
+        [DXT_POSIX_WRITE_COUNT].integer = record->counts[WEIR_WRITE],
+        [DXT_POSIX_READ_COUNT].integer = record->counts[WEIR_READ],
+    };
+    weir_writer_add_record(writer, &(struct weir_record){module, id, record->rank, values});
+}
+
 void weir_writer_add_events(struct weir_writer *writer, const struct weir_trace_event *events,
                             size_t count)
 {

@@ -5,7 +5,7 @@
 #include "model/heatmap.h"
 #include "model/job.h"
 #include "model/record.h"
-#include "weir/log.h"
+#include "weir/trace.h"
 
 /* The name of a record that was given none. */
 #define WEIR_UNNAMED "<UNNAMED>"
@@ -29,6 +29,10 @@ void weir_writer_add_record(struct weir_writer *writer, const struct weir_record
 /* The same for a record with lists, which are numbered as weir_list_name does. */
 void weir_writer_add_listed(struct weir_writer *writer, const struct weir_record *record,
                             const struct weir_numbers *lists);
+
+/* Adds the record of a DXT module that weir_dxt_drain gave, under this id. */
+void weir_writer_begin_dxt(struct weir_writer *writer, const struct weir_dxt_record *record,
+                           uint64_t id, bool is_partial);
 
 /* Goes on with the events of the latest trace record: as many writes, then reads, as it counts. */
 void weir_writer_add_events(struct weir_writer *writer, const struct weir_trace_event *events,

@@ -102,6 +102,7 @@ static bool parse(enum weir_setting_kind kind, const char *text, uint64_t *numbe
                                           {"G GB GIB ", 1 << 30},
                                           {NULL, 0}};
     static const struct suffix times[] = {{" S ", 1000}, {"MS ", 1}, {NULL, 0}};
+    static const struct suffix parts[] = {{" ", WEIR_WHOLE}, {NULL, 0}};
     const char *word = skip_blanks(text);
     switch (kind) {
     case WEIR_SETTING_SWITCH:
@@ -118,6 +119,12 @@ static bool parse(enum weir_setting_kind kind, const char *text, uint64_t *numbe
         return are_folders(text);
     case WEIR_SETTING_LAYERS:
         return parse_layers(text, number);
+    case WEIR_SETTING_FRACTION:
+        return parse_amount(word, parts, number) && *number <= WEIR_WHOLE;
+    case WEIR_SETTING_NAME:
+    case WEIR_SETTING_MODULES:
+    case WEIR_SETTING_PATTERNS:
+    case WEIR_SETTING_RANKS:
     case WEIR_SETTING_PATH:
         break;
     }
@@ -134,6 +141,11 @@ const char *weir_setting_expected(const struct weir_setting *setting)
         [WEIR_SETTING_PATH] = "a path of under 4096 bytes",
         [WEIR_SETTING_FOLDERS] = "absolute paths joined by colons, or none",
         [WEIR_SETTING_LAYERS] = "layers joined by commas, such as posix,mpiio",
+        [WEIR_SETTING_NAME] = "a name of under 4096 bytes",
+        [WEIR_SETTING_FRACTION] = "a fraction from 0 to 1",
+        [WEIR_SETTING_MODULES] = "modules of files joined by commas, such as STDIO,HEATMAP",
+        [WEIR_SETTING_PATTERNS] = "regular expressions joined by commas",
+        [WEIR_SETTING_RANKS] = "ranks or ranges joined by commas, such as 0,8:15",
     };
     return expected[setting->kind];
 }

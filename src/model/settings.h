@@ -12,6 +12,12 @@ enum weir_setting_kind {
     WEIR_SETTING_PATH,
     WEIR_SETTING_FOLDERS,
     WEIR_SETTING_LAYERS,
+    WEIR_SETTING_NAME,
+    WEIR_SETTING_FRACTION,
+    /* The items of these are for collect/sieve.h to parse. */
+    WEIR_SETTING_MODULES,
+    WEIR_SETTING_PATTERNS,
+    WEIR_SETTING_RANKS,
 };
 
 enum weir_traced_layer {
@@ -21,9 +27,12 @@ enum weir_traced_layer {
     WEIR_TRACED_LAYERS
 };
 
-enum weir_setting_scope { WEIR_SCOPE_COMMAND, WEIR_SCOPE_HOST, WEIR_SCOPE_RUNTIME };
+enum weir_setting_scope { WEIR_SCOPE_COMMAND, WEIR_SCOPE_HOST, WEIR_SCOPE_LOG, WEIR_SCOPE_RUNTIME };
 
 enum { WEIR_SETTING_LONGEST = 4096, WEIR_VARIABLE_LONGEST = 32, WEIR_LEAST_SIZE = 1 << 20 };
+
+/* A fraction of 1, as a setting's number has it. */
+enum { WEIR_WHOLE = 1000000 };
 
 struct weir_setting_value {
     const char *text;

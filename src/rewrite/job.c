@@ -42,15 +42,17 @@ static bool is_harmless(const char *key, const char *value)
                " lib_ver weir_origin weir_leftover "
                "weir_trace_errno weir_version weir_mpi weir_worlds weir_status weir_unfinished "
                "weir_clock_error weir_unreadable_spools weir_jobs weir_missing_ranks "
-               "weir_anonymized ") &&
+               "weir_anonymized weir_per_rank weir_left_out weir_left_out_bytes ") &&
            !value[strspn(value, "0123456789.-pre")];
 }
 
 /* What holds of the whole if it holds of one part, and what adds up. */
-#define OF_ANY " weir_trace_errno weir_mpi weir_worlds weir_unfinished weir_leftover weir_status "
+#define OF_ANY                                                                                     \
+    " weir_trace_errno weir_mpi weir_worlds weir_unfinished weir_leftover weir_status "            \
+    "weir_left_out "
 /* Tools choose their corrections and warnings by these, so the oldest stands. */
 #define OF_OLDEST " lib_ver weir_origin "
-#define OF_ALL " weir_unreadable_spools weir_missing_ranks "
+#define OF_ALL " weir_left_out_bytes weir_unreadable_spools weir_missing_ranks "
 
 static void combine(struct weir_rewrite *rewrite, struct weir_metadatum *held, const char *value)
 {
@@ -112,6 +114,7 @@ void weir_copy_job(struct weir_copy *copy)
         add_metadatum(rewrite, "weir_origin", weir_rewrite_text(rewrite, "%s", log->version));
     if (copy->input->has_no_end)
         add_metadatum(rewrite, "weir_leftover", "1");
+    rewrite->keeps_ranks |= weir_log_find_metadata(log, "weir_per_rank") != NULL;
     const char *key;
     for (size_t i = 0; (key = weir_log_metadata_key(log, i)); i++) {
         const char *value = weir_log_metadata_value(log, i);

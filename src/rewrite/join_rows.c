@@ -114,7 +114,7 @@ static bool is_reduced(const struct weir_module *module)
 static void write_rank(struct weir_joint *joint, const struct weir_record *record)
 {
     struct weir_rewrite *rewrite = &joint->rewrite;
-    if (rewrite->steps && is_reduced(record->module) &&
+    if (rewrite->steps && !rewrite->keeps_ranks && is_reduced(record->module) &&
         use_of_key(joint, record).ranks == rewrite->job.ranks)
         rewrite->lacks_memory |= !weir_pool_reduce(&rewrite->shared[record->module->id], record);
     else

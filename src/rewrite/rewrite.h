@@ -64,7 +64,8 @@ struct weir_rewrite {
 
     struct weir_job job;
     size_t jobs;
-    bool is_one_job; /* the inputs are its parts */
+    bool keeps_ranks; /* the job asked for no record of all ranks */
+    bool is_one_job;  /* the inputs are its parts */
     int64_t missing_ranks, processes, steps;
     struct weir_index metadata_keys, mount_keys;
     WEIR_VECTOR(struct weir_metadatum) metadata;

@@ -77,21 +77,9 @@ static bool write_event(const struct weir_dxt_record *record, bool is_first, int
     (void)segment, (void)error;
     const struct conversion *conversion = context;
     struct weir_copy *copy = conversion->copy;
-    if (is_first) {
-        const struct weir_dxt_layer *layer = weir_dxt_layers;
-        while (strcmp(layer->module->name, record->module) != 0)
-            layer++;
-        if (conversion->has_stopped)
-            weir_writer_mark_partial(copy->rewrite->writer, layer->module);
-        union weir_value values[DXT_POSIX_COUNTERS] = {
-            [DXT_POSIX_HOSTNAME].text = record->host,
-            [DXT_POSIX_WRITE_COUNT].integer = record->counts[WEIR_WRITE],
-            [DXT_POSIX_READ_COUNT].integer = record->counts[WEIR_READ],
-        };
-        weir_writer_add_record(
-            copy->rewrite->writer,
-            &(struct weir_record){layer->module, new_id(copy, record->id), record->rank, values});
-    }
+    if (is_first)
+        weir_writer_begin_dxt(copy->rewrite->writer, record, new_id(copy, record->id),
+                              conversion->has_stopped);
     weir_writer_add_events(copy->rewrite->writer, event, 1);
     return true;
 }
