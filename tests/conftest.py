@@ -11,7 +11,7 @@ from support import ALL_MPIS, MPIS, build, profile  # noqa: E402 (must follow th
 
 
 def pytest_configure():
-    for name in [name for name in os.environ if name.startswith("WEIR_")]:
+    for name in [name for name in os.environ if name.startswith(("WEIR_", "DARSHAN_", "DXT_"))]:
         del os.environ[name]
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1", LC_ALL="C")
     # conda-forge's wrappers would otherwise look for its own compilers.
