@@ -17,7 +17,16 @@ struct weir_object {
     Dwfl_Module *module; /* NULL if it cannot be read */
 };
 
-static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo};
+/* When the standard search fails it loads a network client of some thirty libraries, which takes
+ * longer than writing the log. It has nothing to go by unless the object names a file. */
+static int find_debuginfo(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+                          const char *file, const char *link, GElf_Word sum, char **found)
+{
+    return (link ? dwfl_standard_find_debuginfo
+                 : dwfl_build_id_find_debuginfo)(module, data, name, base, file, link, sum, found);
+}
+
+static const Dwfl_Callbacks callbacks = {.find_debuginfo = find_debuginfo};
 
 static struct weir_object open_object(const char *path, uint64_t inode)
 {
