@@ -41,12 +41,18 @@ static void read_mounts(mount_list *mounts)
     endmntent(table);
 }
 
+/* It became a program that Weir is not in, and no parent of it saw how that ended. */
+static bool is_out_of_sight(const struct weir_member *member)
+{
+    return member->exec && !member->death;
+}
+
 /* A pipeline's writer is routinely ended by a signal, and so is a helper of a job that succeeds. */
 static bool is_cut_short(const struct weir_member *member, bool job_failed)
 {
     if (member->aborted)
         return true;
-    if (member->is_rank)
+    if (member->is_rank && !is_out_of_sight(member))
         return !weir_member_exited(member) || (!member->exec && member->last->call_is_mpi);
     return job_failed && member->death && WIFSIGNALED(member->death->wait_status) &&
            WTERMSIG(member->death->wait_status) != SIGPIPE;
@@ -79,12 +85,22 @@ int weir_harvest_status(const struct weir_harvest *harvest)
     return status;
 }
 
+static bool is_command_unfinished(const struct weir_harvest *harvest)
+{
+    const struct weir_ledger *ledger = harvest->ledger;
+    const struct weir_member *first = harvest->members.items;
+    if (ledger->progress.ended)
+        return !WIFEXITED(ledger->progress.wait_status);
+    /* A launcher's helper, such as an ssh, may well be killed. The enclosing run knows better. */
+    if (ledger->kinship.is_enclosed && !ledger->kinship.launch)
+        return false;
+    return !harvest->members.count ||
+           !(weir_member_exited(first) || (is_of_station(harvest) && is_out_of_sight(first)));
+}
+
 bool weir_harvest_is_unfinished(const struct weir_harvest *harvest)
 {
-    const struct weir_progress *progress = &harvest->ledger->progress;
-    bool unfinished = progress->ended ? !WIFEXITED(progress->wait_status)
-                                      : !harvest->members.count ||
-                                            !weir_member_exited(&harvest->members.items[0]);
+    bool unfinished = is_command_unfinished(harvest);
     bool failed = weir_harvest_status(harvest) > 0;
     weir_each (member, &harvest->members)
         unfinished |= is_cut_short(member, failed);

@@ -25,6 +25,17 @@ void weir_harvest_presume_ends(struct weir_harvest *harvest)
     }
 }
 
+/* C++ and many libraries flush the standard streams at every exit. That must not have every host
+ * write a part. */
+static bool is_news(const struct weir_share *share, int counter)
+{
+    const struct weir_module *module = &weir_modules[share->module];
+    if (share->standard && share->module == WEIR_STDIO)
+        return !share->for_mpi && (counter == STDIO_BYTES_READ || counter == STDIO_BYTES_WRITTEN);
+    return !share->for_mpi && module->counters[counter].type == WEIR_TYPE_INTEGER &&
+           module->counters[counter].rule == WEIR_RULE_SUM;
+}
+
 /* It is linear in the counts, so it does not matter how they are spread over shares. */
 uint64_t weir_harvest_fingerprint(const struct weir_harvest *harvest)
 {
@@ -33,9 +44,8 @@ uint64_t weir_harvest_fingerprint(const struct weir_harvest *harvest)
         const struct weir_module *module = &weir_modules[share->module];
         union weir_value values[WEIR_MOST_COUNTERS];
         weir_share_values(harvest, share, values);
-        for (int i = 0; !share->for_mpi && i < module->counter_count; i++)
-            if (module->counters[i].type == WEIR_TYPE_INTEGER &&
-                module->counters[i].rule == WEIR_RULE_SUM)
+        for (int i = 0; i < module->counter_count; i++)
+            if (is_news(share, i))
                 sum += (uint64_t)values[i].integer *
                        (weir_hash_word(share->id + (uint64_t)i * WEIR_MODULES + share->module) | 1);
     }
