@@ -14,6 +14,8 @@
 
 /* A link to DIGEST/NAME: which parts went into the log, and the name that it got. */
 #define JOINED "joined"
+/* There once a join has had every rank. The last to leave may find nothing new to join. */
+#define WHOLE "whole"
 
 struct list {
     const struct weir_parts *parts;
@@ -119,6 +121,10 @@ static bool assemble(struct list *list, bool is_closed, struct weir_assembly *as
         memcpy(assembly->path, path, sizeof path);
         if (!assembly->output)
             note_join(list, path);
+        if (!assembly->output && is_whole && !is_closed)
+            weir_parts_mark(parts, WHOLE);
+    } else {
+        is_whole = weir_parts_has(parts, WHOLE);
     }
     if (is_closed && (is_whole || assembly->is_final || !list->found.count))
         weir_folder_erase(parts->fd, parts->path);

@@ -66,7 +66,6 @@ static bool leave(const struct weir_parts *parts, const struct weir_harvest *har
         lock = weir_parts_lock(parts);
     if (lock < 0)
         return !is_run || weir_fail_errno(error, "%s", parts->path);
-    assembly->is_final = is_run || ledger->kinship.is_enclosed || weir_harvest_used_mpi(harvest);
     struct weir_error cause;
     bool is_joined = weir_parts_assemble(parts, assembly, &cause);
     close(lock);
@@ -96,6 +95,10 @@ static bool conclude(struct weir_folder *folder, struct weir_harvest *harvest, b
         weir_folder_remove(folder);
         return true;
     }
+    /* If the marks were deleted, the last to leave may not be the last host. */
+    assembly->is_final = kinship->tenure == WEIR_OF_RUN || kinship->is_enclosed ||
+                         (weir_harvest_used_mpi(harvest) &&
+                          (!kinship->has_entered || weir_parts_await(&folder->ledger)));
     struct weir_parts parts;
     if (!weir_parts_enter(&parts, &folder->ledger, error))
         return false;

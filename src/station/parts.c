@@ -144,6 +144,16 @@ bool weir_parts_add(const struct weir_parts *parts, const struct weir_ledger *le
     return weir_destination_publish(path, draft, true, fill, context, error);
 }
 
+bool weir_parts_await(const struct weir_ledger *ledger)
+{
+    char mark[MARK_LONGEST];
+    struct weir_parts parts;
+    bool is_marked = weir_parts_open(&parts, ledger) &&
+                     weir_parts_has(&parts, mark_of(ledger->kinship.tag, mark));
+    weir_parts_close(&parts);
+    return is_marked;
+}
+
 bool weir_parts_leave(const struct weir_parts *parts, const struct weir_ledger *ledger)
 {
     char mark[MARK_LONGEST];

@@ -53,6 +53,9 @@ bool weir_parts_add(const struct weir_parts *parts, const struct weir_ledger *le
                     enum weir_part_kind kind, weir_log_filler *fill, void *context,
                     struct weir_error *error);
 
+/* Whether the ledger's mark is there. */
+bool weir_parts_await(const struct weir_ledger *ledger);
+
 /* Removes the ledger's mark, and tells whether that was the last. */
 bool weir_parts_leave(const struct weir_parts *parts, const struct weir_ledger *ledger);
 
