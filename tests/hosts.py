@@ -30,8 +30,9 @@ def until(condition):
 
 
 class Host:
-    def __init__(self, name, holder, folder):
+    def __init__(self, name, maker, holder, folder):
         self.name, self.holder = name, holder
+        self.fixtures = (maker, holder)
         self.spools = Path(f"/proc/{holder}/root/dev/shm")
         # A command that runs another on this host, in the same folder.
         self.enter = folder / name
@@ -49,16 +50,33 @@ class Host:
         ours = os.readlink(f"/proc/{self.holder}/ns/uts")
         for entry in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if os.readlink(entry / "ns/uts") == ours and int(entry.name) != self.holder:
+                if os.readlink(entry / "ns/uts") == ours and int(entry.name) not in self.fixtures:
                     yield int(entry.name)
+
+    def named(self, name):
+        for pid in self.processes():
+            with contextlib.suppress(OSError):
+                if Path(f"/proc/{pid}/comm").read_text() == name + "\n":
+                    yield pid
+
+    def signal(self, number, name=None):
+        for pid in list(self.named(name) if name else self.processes()):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
 
     def kill(self):
         """End all its processes at one instant, and keep its spools."""
-        while pids := list(self.processes()):
-            for number in (signal.SIGSTOP, signal.SIGKILL):
-                for pid in pids:
-                    with contextlib.suppress(ProcessLookupError):
-                        os.kill(pid, number)
+        while list(self.processes()):
+            self.signal(signal.SIGSTOP)
+            self.signal(signal.SIGKILL)
+
+    @contextlib.contextmanager
+    def lacking(self, folder):
+        self.run("mount", "-t", "tmpfs", "none", folder)
+        try:
+            yield
+        finally:
+            self.run("umount", folder)
 
     def job_folders(self):
         return list(self.spools.glob("weir-job-*"))
@@ -68,6 +86,14 @@ class Cluster:
     def __init__(self, hosts, agent):
         self.hosts, self.agent = hosts, agent
         self.first = hosts[0]
+
+    def settle(self):
+        until(lambda: not any(list(host.processes()) for host in self.hosts))
+
+    def end_ranks(self, name):
+        """A launcher that has lost a host may leave ranks running on the others."""
+        for host in self.hosts:
+            host.signal(signal.SIGKILL, name)
 
     def launch(self, mpi, each=1):
         """A launcher's command for so many ranks on each host. It runs on the first."""
@@ -91,7 +117,7 @@ def start_host(stack, number, folder):
     process = stack.enter_context(
         started("unshare", "-n", "-u", "-m", "-T", offset, "--fork", "sh", "-c", setup)
     )
-    host = Host(name, int(process.stdout.readline()), folder)
+    host = Host(name, process.pid, int(process.stdout.readline()), folder)
     stack.callback(host.kill)
     return host
 
