@@ -16,13 +16,19 @@ def preloaded(*command, library=RUNTIME, **settings):
     return ["env", f"LD_PRELOAD={library}", "LOGNAME=someone", *variables, *command]
 
 
+def log_tree():
+    """Unlike a glob, this bears with folders that vanish meanwhile."""
+    tree = os.walk(Path("logs").resolve())
+    return [Path(folder, name) for folder, inner, files in tree for name in inner + files]
+
+
 def logs():
-    return sorted(Path("logs").resolve().rglob("*.darshan"))
+    return sorted(path for path in log_tree() if path.suffix == ".darshan")
 
 
 def leftovers():
     """Whatever is neither a log nor a dated folder."""
-    paths = [*Path("spools").iterdir(), *Path("logs").rglob("*")]
+    paths = [*Path("spools").iterdir(), *log_tree()]
     return [path for path in paths if path.suffix != ".darshan" and not path.name.isdigit()]
 
 

@@ -100,6 +100,20 @@ def test_a_log_folder_that_cannot_be_written_gives_one_warning(mpi):
     assert leftovers() == []
 
 
+def test_nor_do_the_children_of_a_script_repeat_the_warning():
+    done = run(*preloaded("sh", "-c", "cat /dev/null; env true", log_dir="/proc/logs", non_mpi=1))
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_a_job_whose_rank_is_killed(mpi):
+    command = [*mpi.launch(3), build("stuck_ranks.c", mpi=mpi), 9]
+    with started(*preloaded("OMPI_MCA_odls_base_sigkill_timeout=0", *command)) as process:
+        process.communicate(timeout=PATIENCE)
+    until(lambda: logs() and not os.listdir("spools") and not leftovers())
+    assert [written(only_log(), f"data.{rank}") for rank in range(3)] == [1000] * 3
+    assert notes(only_log(), "unfinished")
+
+
 def test_programs_without_mpi_are_left_alone_unless_asked_for():
     script = ["sh", "-c", "echo data > one; sh -c 'echo more >> one'; echo $WEIR_JOB"]
     assert run(*preloaded(*script)).stdout == "\n"

@@ -13,10 +13,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Left in a process that got no station, whose children will ask again and fare no better. */
+#define WARNED_VARIABLE "WEIR_WARNED"
+
 /* Every rank meets the same trouble, so the first alone tells of it. */
 static void warn(const struct weir_standing *standing, const struct weir_error *warning)
 {
-    if (*warning->message && standing->rank == 0)
+    if (*warning->message && standing->rank == 0 && !getenv(WARNED_VARIABLE))
         weir_command_failed(warning);
 }
 
@@ -83,6 +86,8 @@ static int attend_main(int argc, char **argv)
         weir_choices_show(&post.settings);
     if (attend(&post, words, pid, &standing, &warning))
         weir_environment_print(&post, stdout);
+    else if (*warning.message && !getenv(WEIR_JOB_VARIABLE))
+        printf(WARNED_VARIABLE "=1%c", '\0');
     warn(&standing, *warning.message ? &warning : &junk);
     free(words);
     return weir_command_flush();

@@ -4,6 +4,7 @@
 
 #include "base/digits.h"
 #include "base/syscall.h"
+#include "runtime/job.h"
 #include "runtime/symbols.h"
 #include "runtime/warn.h"
 
@@ -138,7 +139,8 @@ bool weir_attendant_consult(void)
     }
     while (child > 0 && weir_syscall(SYS_wait4, child, 0, __WCLONE, 0) == -EINTR)
         continue;
-    if (!reply->has_run)
+    /* Every rank is likely to meet the same trouble, and the log names any that is missing. */
+    if (!reply->has_run && weir_job_standing.rank == 0)
         weir_warn(NULL, "cannot run ", *reply->command ? reply->command : "the weir command",
                   "; this process is not profiled", NULL);
     bool is_adopted = reply->has_run && reply->length && adopt(reply);

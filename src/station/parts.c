@@ -122,8 +122,11 @@ static bool furnish(const struct weir_parts *parts, const struct weir_ledger *le
 bool weir_parts_enter(struct weir_parts *parts, const struct weir_ledger *ledger,
                       struct weir_error *error)
 {
-    if (!find(ledger, parts->path, &(struct stat){0}))
-        mkdir(parts->path, 0700);
+    /* The name may be taken between the look and the making, by a host of ours or by another user.
+     */
+    for (int attempt = 0; attempt < 100 && !find(ledger, parts->path, &(struct stat){0}); attempt++)
+        if (mkdir(parts->path, 0700) == 0 || errno != EEXIST)
+            break;
     if (weir_parts_open_path(parts, parts->path) && furnish(parts, ledger))
         return true;
     weir_fail_errno(error, "%s: %s cannot leave its part of the log there", parts->path,
