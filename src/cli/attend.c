@@ -5,6 +5,7 @@
 #include "launch/choices.h"
 #include "launch/darshan_settings.h"
 #include "launch/environment.h"
+#include "launch/relay.h"
 #include "station/kin.h"
 #include "station/log_name.h"
 #include "station/station.h"
@@ -45,7 +46,8 @@ static bool attend(struct weir_post *post, char **words, pid_t pid, struct weir_
     struct weir_ledger *ledger = &post->folder.ledger;
     weir_post_describe(post, words, pid);
     /* The helper that a launcher starts on each host is not a rank, whatever started it. */
-    if (weir_is_launcher(ledger->command))
+    bool is_helper = weir_is_launcher(ledger->command) || weir_relay_is_idle(words);
+    if (is_helper)
         *standing = (struct weir_standing){0};
     weir_station_identify(post, standing);
     if (!weir_environment_read_parts(ledger)) {
@@ -57,7 +59,7 @@ static bool attend(struct weir_post *post, char **words, pid_t pid, struct weir_
             return false;
     }
     /* A station of its own would have every host write a part. */
-    if (ledger->kinship.is_enclosed && weir_is_launcher(ledger->command))
+    if (ledger->kinship.is_enclosed && is_helper)
         return false;
     return weir_station_join(post, standing, pid, warning);
 }

@@ -15,7 +15,8 @@
  * which forward the environment anyway, env merely unsets a variable with an odd name. A remote
  * shell sees a command, which vanishes on a host without Weir. There must be no '=': Open MPI 5
  * drops what follows one when its daemons start further daemons. */
-#define OPENING "env -uWEIR_RELAY\t`"
+#define OPTION "-uWEIR_RELAY\t`"
+#define OPENING "env " OPTION
 #define AGENT OPENING "test\t-x\t%s\t&&\techo\t'%s'\trelay\t%s` %s"
 
 /* The agent is twice in one argument of ssh, which the kernel limits to 128 KiB. */
@@ -100,6 +101,11 @@ bool weir_relay_arrange(const char *entries, size_t size)
             return false;
     }
     return true;
+}
+
+bool weir_relay_is_idle(char *const *words)
+{
+    return words[0] && words[1] && strncmp(words[1], OPTION, strlen(OPTION)) == 0;
 }
 
 bool weir_relay_unpack(const char *packed)

@@ -8,5 +8,8 @@
  * ended by NUL. False if memory ran out. */
 bool weir_relay_arrange(const char *entries, size_t size);
 
+/* Whether these words start a daemon with no remote shell, as under srun. */
+bool weir_relay_is_idle(char *const *words);
+
 /* Sets the variables that `weir relay` was given. */
 bool weir_relay_unpack(const char *packed);
