@@ -4,6 +4,7 @@
 
 #include "base/digits.h"
 #include "base/syscall.h"
+#include "model/usage.h"
 #include "runtime/job.h"
 #include "runtime/symbols.h"
 #include "runtime/warn.h"
@@ -24,10 +25,13 @@ enum { PATIENCE_SECONDS = 30 };
 
 struct reply {
     bool has_run;
+    struct weir_kernel_io kernel;
     size_t length;
     char text[128 << 10]; /* entries of the environment, each ended by NUL */
     char command[PATH_MAX + sizeof COMMAND];
 };
+
+static struct weir_kernel_io unclaimed;
 
 /* The library may have been reached through a link. */
 static bool find_command(char *command)
@@ -77,6 +81,7 @@ static void go_between(struct reply *reply, long founder)
     else if (attendant > 0)
         weir_syscall(SYS_kill, attendant, SIGKILL);
     reply->has_run = status == 0;
+    reply->kernel = weir_kernel_io_read("/proc/self/io");
 }
 
 static void *map(size_t size, int sharing)
@@ -143,7 +148,13 @@ bool weir_attendant_consult(void)
     if (!reply->has_run && weir_job_standing.rank == 0)
         weir_warn(NULL, "cannot run ", *reply->command ? reply->command : "the weir command",
                   "; this process is not profiled", NULL);
+    unclaimed = reply->kernel;
     bool is_adopted = reply->has_run && reply->length && adopt(reply);
     weir_syscall(SYS_munmap, reply, sizeof *reply);
     return is_adopted;
+}
+
+int64_t weir_attendant_claim(enum weir_direction direction)
+{
+    return __atomic_exchange_n(&unclaimed.passed[direction], 0, __ATOMIC_RELAXED);
 }

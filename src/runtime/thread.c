@@ -2,6 +2,7 @@
  * alive at once and no hook at a thread's end is needed. */
 #include "runtime/thread.h"
 
+#include "runtime/attendant.h"
 #include "runtime/lock.h"
 #include "runtime/spool.h"
 
@@ -36,6 +37,8 @@ static struct weir_thread *make_state(int32_t tid)
         return NULL;
     thread->tid = tid;
     thread->pages = weir_pages;
+    thread->kernel_excess[WEIR_READ] = weir_attendant_claim(WEIR_READ);
+    thread->kernel_excess[WEIR_WRITE] = weir_attendant_claim(WEIR_WRITE);
     weir_spool_publish(&thread->block, WEIR_BLOCK_THREAD);
     return thread;
 }
