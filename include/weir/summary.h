@@ -77,6 +77,20 @@ struct weir_finding {
     int64_t rank;
 };
 
+enum { WEIR_STEP_FILES = 3 };
+
+/* One launch of ranks, with the processes that they started. */
+struct weir_summary_step {
+    int64_t number;
+    const char *command;
+    int64_t ranks, first_rank, missing_ranks, hosts;
+    double start, seconds;
+    double io_seconds, mpi_seconds; /* of the mean rank */
+    int64_t bytes[WEIR_DIRECTIONS];
+    size_t file_count;
+    const struct weir_summary_file *files; /* costliest first */
+};
+
 struct weir_summary {
     const char *verdict; /* a sentence or two */
     const char *command;
@@ -96,6 +110,11 @@ struct weir_summary {
     const struct weir_note *notes;           /* gravest first */
     size_t finding_count;
     const struct weir_finding *findings; /* most seconds first */
+    bool has_ranks;     /* by MPI, or by a launcher's variables alone */
+    int64_t hosts;
+    double clock_error; /* seconds by which a host's times may be off */
+    size_t step_count;  /* 0 unless there are several */
+    const struct weir_summary_step *steps; /* in order of starting */
 };
 
 /* The summary borrows text from the log, so free it before closing that. */

@@ -29,7 +29,7 @@ static void note_worlds(struct weir_study *study)
         weir_study_note(study, "worlds",
                         "The job ran %s. Those that lived at the same time are numbered one after "
                         "the other; those that ran in turn share rank numbers, and add up.",
-                        weir_study_count(study, study->worlds, "MPI world", "MPI worlds"));
+                        weir_study_count(study, study->worlds, "launch", study->summary.is_mpi ? "MPI worlds" : "launches"));
 }
 
 static void note_folding(struct weir_study *study)
@@ -97,7 +97,7 @@ static void note_collective_wait(struct weir_study *study)
 bool weir_study_prints_much(const struct weir_study *study)
 {
     const struct weir_summary *summary = &study->summary;
-    return (summary->is_mpi || summary->processes == 1) &&
+    return (summary->has_ranks || summary->processes == 1) &&
            study->printing_seconds >= LONG_PRINTING &&
            weir_ratio(study->printing_seconds, summary->wall_seconds) >= WEIR_NEGLIGIBLE_SHARE;
 }
@@ -197,6 +197,7 @@ void weir_study_caveats(struct weir_study *study)
     note_collective_wait(study);
     note_pauses(study);
     note_worlds(study);
+    weir_steps_note_clocks(study->log, &study->steps, &study->prose);
     note_folding(study);
     note_exclusions(study);
     note_trace(study);

@@ -70,13 +70,12 @@ static bool recount(const struct weir_use *use, void *context, struct weir_error
     return true;
 }
 
-static struct weir_summary_file describe(struct weir_study *study, const struct weir_file *file,
-                                         double all)
+struct weir_summary_file weir_file_describe(const struct weir_log *log, const struct weir_marks *marks, const struct weir_file *file, double all, struct weir_prose *prose)
 {
     double seconds = file->is_timed ? file->seconds : WEIR_UNKNOWN;
     struct weir_summary_file described = {
-        .name = weir_file_name(study->log, file->id, &study->prose),
-        .is_folded = (weir_marks_get(&study->marks, file->id) &
+        .name = weir_file_name(log, file->id, prose),
+        .is_folded = (weir_marks_get(marks, file->id) &
                       (WEIR_MARK_SYSTEM | WEIR_MARK_OVERFLOW)) != 0,
         .seconds = seconds,
         .share = weir_ratio(seconds, all),
@@ -115,6 +114,6 @@ bool weir_study_files(struct weir_study *study, struct weir_error *error)
     all = fmax(all, weir_stack_seconds(&study->program));
     summary->files = study->costliest;
     for (size_t i = 0; i < files->each.count && i < WEIR_COSTLIEST; i++)
-        study->costliest[summary->file_count++] = describe(study, &files->each.items[i], all);
+        study->costliest[summary->file_count++] = weir_file_describe(study->log, &study->marks, &files->each.items[i], all, &study->prose);
     return true;
 }

@@ -1,18 +1,63 @@
 /* Notes on I/O that happened, or may have, and is not in the figures. */
 #include "analysis/amount.h"
 #include "analysis/study.h"
+#include "model/job.h"
 #include "weir/format.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SUSPECTS = 3, MOST_LISTED_RANKS = 1 << 20 };
+enum { MOST_SUSPECTS = 3, MOST_STEPS = 3 };
 
 /* A rank with records and no processes comes from a Darshan log that was merged in, unless they are
  * the launcher's, which go to rank 0. */
 static bool is_present(const struct weir_study *study, const struct weir_rank *rank)
 {
     return rank->has_process || !(rank->is_measured || (rank->rank == 0 && study->has_launcher));
+}
+
+static const char *why_missing(const struct weir_study *study)
+{
+    if (weir_origin_number(study->log, WEIR_DAMAGED_PARTS_KEY) > 0)
+        return "";
+    if (weir_log_find_metadata(study->log, WEIR_CLOCK_ERROR_KEY))
+        return " If a host died, weir recover there adds its ranks. Otherwise they never started "
+               "or were not profiled: each host needs Weir and the log's folder at the same paths.";
+    return " They ended early or were not profiled: a rank needs LD_PRELOAD, and on another host "
+           "Weir and the log's folder at the same paths.";
+}
+
+/* Gives whether any step lacks ranks. Steps in turn share numbers, so each is judged alone. */
+static bool note_missing_of_steps(struct weir_study *study)
+{
+    const char *list = "";
+    int64_t lacking = 0;
+    for (size_t i = 0; i < study->summary.step_count; i++) {
+        const struct weir_launch *launch = study->steps.in_order[i];
+        if (launch->step.missing_ranks <= 0 || ++lacking > MOST_STEPS)
+            continue;
+        const char *which = weir_launch_missing(launch, &study->prose);
+        list = weir_study_text(study, "%s%s%s of %s%s%s%s in step %" PRId64, list, *list ? "; " : "",
+                               weir_format_count(launch->step.missing_ranks).text,
+                               weir_study_count(study, launch->step.ranks, "rank", "ranks"),
+                               *which ? " (" : "", which, *which ? ")" : "", launch->step.number);
+    }
+    if (lacking > MOST_STEPS)
+        list = weir_study_text(study, "%s; and some in %s", list,
+                               weir_study_count(study, lacking - MOST_STEPS, "more step", "more steps"));
+    if (lacking)
+        weir_study_note(study, "missing-ranks", "The log lacks %s.%s", list, why_missing(study));
+    return lacking;
+}
+
+static void note_damaged_parts(struct weir_study *study)
+{
+    int64_t count = weir_origin_number(study->log, WEIR_DAMAGED_PARTS_KEY);
+    if (count > 0)
+        weir_study_note(study, "damaged-parts",
+                        "The log was joined without %s, kept in a folder weir-*.parts beside it.",
+                        weir_study_count(study, count, "damaged part", "damaged parts"));
 }
 
 static void note_missing_ranks(struct weir_study *study)
@@ -25,12 +70,14 @@ static void note_missing_ranks(struct weir_study *study)
                         weir_format_count(total).text);
         return;
     }
+    if (note_missing_of_steps(study))
+        return;
     for (size_t i = 0; i < ranks->each.count; i++)
         missing -= is_present(study, &ranks->each.items[i]);
-    if (!study->summary.is_mpi || study->processes.count == 0 || missing <= 0)
+    if (!study->summary.has_ranks || study->processes.count == 0 || missing <= 0)
         return;
     const char *which = "";
-    int64_t *list = total <= MOST_LISTED_RANKS ? calloc((size_t)total, sizeof *list) : NULL;
+    int64_t *list = total <= WEIR_MOST_LISTED_RANKS ? calloc((size_t)total, sizeof *list) : NULL;
     if (list) {
         size_t count = 0;
         for (int64_t rank = 0; rank < total; rank++) {
@@ -42,9 +89,9 @@ static void note_missing_ranks(struct weir_study *study)
         free(list);
     }
     weir_study_note(study, "missing-ranks",
-                    "The log lacks %s of %s%s: on another node, or ended before MPI started.",
+                    "The log lacks %s of %s%s.%s",
                     weir_format_count(missing).text,
-                    weir_study_count(study, total, "rank", "ranks"), which);
+                    weir_study_count(study, total, "rank", "ranks"), which, why_missing(study));
 }
 
 /* The processes that share a program and a cause for their unseen I/O. */
@@ -162,6 +209,7 @@ void weir_study_gaps(struct weir_study *study)
 {
     size_t before = study->prose.notes.count;
     note_missing_ranks(study);
+    note_damaged_parts(study);
     note_unseen(study);
     note_lost_calls(study);
     study->has_losses = study->prose.notes.count > before;

@@ -45,6 +45,14 @@ bool weir_origin_details_shared(const struct weir_log *log)
            !weir_log_find_metadata(log, "weir_jobs");
 }
 
+int64_t weir_origin_number(const struct weir_log *log, const char *key)
+{
+    const char *text = weir_log_find_metadata(log, key);
+    char *end = NULL;
+    int64_t number = text ? strtoll(text, &end, 10) : WEIR_UNKNOWN;
+    return number >= 0 && end != text && !*end ? number : WEIR_UNKNOWN;
+}
+
 static bool has_no_end(const struct weir_log *log)
 {
     return weir_log_end(log).tv_sec == 0 && weir_log_trailer(log) == WEIR_TRAILER_NONE;

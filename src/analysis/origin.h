@@ -8,6 +8,9 @@
  */
 int weir_origin_format(const struct weir_log *log);
 
+/* A count in the metadata, or WEIR_UNKNOWN. */
+int64_t weir_origin_number(const struct weir_log *log, const char *key);
+
 /* As weir_log_trailer, but one that only carries the counts of 2.x logs is none. */
 enum weir_trailer_state weir_origin_trailer(const struct weir_log *log);
 

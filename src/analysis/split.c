@@ -98,7 +98,7 @@ void weir_study_split(struct weir_study *study)
         if (i == 0 || (i < listed && is_slower)) {
             least = wait;
             memcpy(result->slowest, seconds, sizeof seconds);
-            result->slowest_rank = summary->is_mpi ? rank->rank : WEIR_UNKNOWN;
+            result->slowest_rank = summary->has_ranks ? rank->rank : WEIR_UNKNOWN;
         }
         for (int part = 0; part < WEIR_PARTS; part++)
             result->mean[part] += seconds[part] * weight;

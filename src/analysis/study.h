@@ -3,7 +3,7 @@
 
 #include "analysis/chain.h"
 #include "analysis/origin.h"
-#include "analysis/use.h"
+#include "analysis/steps.h"
 
 #define WEIR_NEGLIGIBLE_SHARE 0.01
 
@@ -61,6 +61,7 @@ struct weir_study {
     struct weir_marks marks;
     struct weir_ranks ranks;
     struct weir_files files;
+    struct weir_steps steps;
     WEIR_VECTOR(struct weir_process) processes;
     struct weir_stack program; /* all its files */
     const char *chief_folder;  /* holds over half of that time, where no few files do */

@@ -4,31 +4,43 @@
 
 #include <stdlib.h>
 
-static int64_t metadata_number(const struct weir_log *log, const char *key)
-{
-    const char *text = weir_log_find_metadata(log, key);
-    char *end = NULL;
-    int64_t number = text ? strtoll(text, &end, 10) : WEIR_UNKNOWN;
-    return number >= 0 && end != text && !*end ? number : WEIR_UNKNOWN;
-}
-
 static struct weir_summary describe_job(const struct weir_log *log)
 {
-    int64_t ranks = weir_log_ranks(log);
+    int64_t ranks = weir_log_ranks(log), mpi = weir_origin_number(log, "weir_mpi");
     double wall = weir_log_run_time(log);
     return (struct weir_summary){
         .command = weir_log_command(log),
-        .is_mpi = ranks > 1 || metadata_number(log, "weir_mpi") > 0,
+        .is_mpi = mpi > 0 || (mpi < 0 && ranks > 1),
+.has_ranks = mpi >= 0 || ranks > 1,
         .is_unfinished =
-            metadata_number(log, "weir_unfinished") > 0 || weir_origin_is_leftover(log),
+            weir_origin_number(log, "weir_unfinished") > 0 || weir_origin_is_leftover(log),
         .ranks = ranks,
         /* Darshan follows one process for each rank. */
         .processes = weir_origin_trailer(log) == WEIR_TRAILER_NONE ? ranks : WEIR_UNKNOWN,
-        .status = metadata_number(log, "weir_status"),
+        .status = weir_origin_number(log, "weir_status"),
         .wall_seconds = wall >= 0 ? wall : WEIR_UNKNOWN,
         .io.thread_seconds = WEIR_UNKNOWN,
         .split = {.mpi_total_seconds = WEIR_UNKNOWN, .mpi_thread_seconds = WEIR_UNKNOWN},
     };
+}
+
+static bool describe_launches(struct weir_study *study, struct weir_error *error)
+{
+    struct weir_summary *summary = &study->summary;
+    struct weir_steps *steps = &study->steps;
+    if (!weir_steps_read(study->log, steps, error))
+        return false;
+    summary->hosts = steps->hosts;
+    summary->clock_error = weir_steps_clock_error(study->log, steps);
+    if (steps->each.count < 2)
+        return true;
+    if (!weir_steps_read_files(study->log, steps, &study->prose, error))
+        return false;
+    struct weir_summary_step *listed = calloc(steps->each.count, sizeof *listed);
+    for (size_t i = 0; listed && i < steps->each.count; i++)
+        listed[summary->step_count++] = steps->in_order[i]->step;
+    summary->steps = listed;
+    return listed || weir_fail_memory(error);
 }
 
 static bool run_steps(struct weir_study *study, struct weir_error *error)
@@ -37,7 +49,7 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
         return false;
     if (!weir_study_layers(study, error) || !weir_study_files(study, error) ||
         !weir_study_folder(study, error) || !weir_study_processes(study, error) ||
-        !weir_study_autoperf(study, error) || !weir_study_calls(study, error))
+        !weir_study_autoperf(study, error) || !weir_study_calls(study, error) || !describe_launches(study, error))
         return false;
     weir_study_time(study);
     weir_study_rates(study);
@@ -62,7 +74,7 @@ struct weir_summary *weir_summary_new(const struct weir_log *log, struct weir_er
     }
     study->log = log;
     study->summary = describe_job(log);
-    study->worlds = metadata_number(log, "weir_worlds");
+    study->worlds = weir_origin_number(log, "weir_worlds");
     if (run_steps(study, error))
         return &study->summary;
     weir_summary_free(&study->summary);
@@ -82,5 +94,7 @@ void weir_summary_free(struct weir_summary *summary)
     free(study->files.each.items);
     free(study->processes.items);
     free(study->findings.items);
+    weir_steps_free(&study->steps);
+    free((void *)summary->steps);
     free(study);
 }

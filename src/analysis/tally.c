@@ -9,12 +9,6 @@
 
 enum { LEAST_BATCH = 65536, MOST_RANKS = (1 << 27) - 1 };
 
-struct reading {
-    struct weir_tallies *tallies;
-    size_t joined;          /* the count after the latest join */
-    struct weir_index seen; /* ranks of a library's files, which have a record for each dataset */
-};
-
 static int by_place(const void *first, const void *second)
 {
     const struct weir_tally *a = first, *b = second;
@@ -36,11 +30,11 @@ static void absorb(struct weir_tally *into, const struct weir_tally *from)
     into->is_shared |= from->is_shared;
 }
 
-static size_t join(struct weir_tallies *tallies)
+void weir_tallies_join(struct weir_tallies *tallies)
 {
     struct weir_tally *each = tallies->each.items;
     if (!tallies->each.count)
-        return 0;
+        return;
     qsort(each, tallies->each.count, sizeof *each, by_place);
     size_t kept = 1;
     for (size_t i = 1; i < tallies->each.count; i++)
@@ -48,22 +42,20 @@ static size_t join(struct weir_tallies *tallies)
             absorb(&each[kept - 1], &each[i]);
         else
             each[kept++] = each[i];
-    return tallies->each.count = kept;
+    tallies->joined = tallies->each.count = kept;
 }
 
-static bool take_use(const struct weir_use *use, void *context, struct weir_error *error)
+bool weir_tallies_add(struct weir_tallies *tallies, const struct weir_use *use, struct weir_error *error)
 {
-    struct reading *reading = context;
-    struct weir_tallies *tallies = reading->tallies;
-    if (tallies->each.count > reading->joined + reading->joined / 2 + LEAST_BATCH)
-        reading->joined = join(tallies);
+    if (tallies->each.count > tallies->joined + tallies->joined / 2 + LEAST_BATCH)
+        weir_tallies_join(tallies);
     bool is_new = true;
     if (use->layer < WEIR_LAYER_MPIIO) {
-        size_t before = reading->seen.count;
+        size_t before = tallies->seen.count;
         uint64_t key = weir_hash_fold(weir_hash_fold(use->id, use->layer), (uint64_t)use->rank);
-        if (weir_index_add(&reading->seen, key) == WEIR_ABSENT)
+        if (weir_index_add(&tallies->seen, key) == WEIR_ABSENT)
             return weir_fail_memory(error);
-        is_new = reading->seen.count > before;
+        is_new = tallies->seen.count > before;
     }
     struct weir_tally *tally = weir_vector_add(&tallies->each, 1);
     if (!tally)
@@ -83,14 +75,18 @@ static bool take_use(const struct weir_use *use, void *context, struct weir_erro
     return true;
 }
 
+static bool take_use(const struct weir_use *use, void *tallies, struct weir_error *error)
+{
+return weir_tallies_add(tallies, use, error);
+}
+
 bool weir_tallies_read(const struct weir_log *log, struct weir_tallies *tallies,
                        struct weir_error *error)
 {
-    struct reading reading = {.tallies = tallies};
     bool is_read = weir_marks_read(log, &tallies->marks, error) &&
-                   weir_uses_visit(log, &tallies->marks, WEIR_RECORDS, take_use, &reading, error);
-    weir_index_free(&reading.seen);
-    join(tallies);
+                   weir_uses_visit(log, &tallies->marks, WEIR_RECORDS, take_use, tallies, error);
+    weir_index_free(&tallies->seen);
+    weir_tallies_join(tallies);
     return is_read;
 }
 
@@ -115,5 +111,6 @@ size_t weir_tallies_file(const struct weir_tallies *tallies, size_t first, struc
 void weir_tallies_free(struct weir_tallies *tallies)
 {
     free(tallies->each.items);
+    weir_index_free(&tallies->seen);
     weir_marks_free(&tallies->marks);
 }

@@ -54,7 +54,7 @@ static void measure_team(struct weir_study *study, const struct weir_process **t
     }
     double seconds = weir_chain_seconds(spans, count);
     size_t number = weir_index_find(&study->ranks.numbers, (uint64_t)busiest->rank);
-    if (!busiest->is_outside || !study->summary.is_mpi)
+    if (!busiest->is_outside || !study->summary.has_ranks)
         study->ranks.each.items[number].io_seconds += seconds;
     else if (seconds > outside->seconds)
         *outside = (struct outside){busiest, seconds};
@@ -101,7 +101,7 @@ static int64_t offer_ranks(struct weir_study *study)
     int64_t seen = (int64_t)ranks->each.count, unseen = study->summary.ranks - seen;
     for (int64_t i = 0; i < seen; i++) {
         const struct weir_rank *rank = &ranks->each.items[i];
-        offer(study, study->summary.is_mpi ? rank->rank : WEIR_UNKNOWN, NULL,
+        offer(study, study->summary.has_ranks ? rank->rank : WEIR_UNKNOWN, NULL,
               capped(study, weir_rank_seconds(study, rank)));
     }
     /* With a process table, a rank that left nothing is missing; without one, it was idle,
@@ -150,7 +150,7 @@ void weir_study_time(struct weir_study *study)
     io->slowest_seconds = WEIR_UNKNOWN;
     int64_t count = 0;
     struct outside outside = measure_teams(study);
-    if (study->has_process_times && !summary->is_mpi)
+    if (study->has_process_times && !summary->has_ranks)
         count = offer_processes(study);
     else if (study->has_process_times || !lacks_timers(study))
         count = offer_ranks(study);

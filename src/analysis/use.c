@@ -181,6 +181,7 @@ static bool take_row(const struct weir_cursor *cursor, void *context, struct wei
     use->id = source->scope == PARTS ? file_of(walk, cursor) : weir_cursor_id(cursor);
     use->part = weir_cursor_id(cursor);
     use->rank = weir_cursor_rank(cursor);
+    use->process = weir_cursor_process(cursor);
     if (source->mark && !weir_marks_set(walk->marks, use->id, source->mark, error))
         return false;
     use->marks = weir_marks_get(walk->marks, use->id);

@@ -67,10 +67,10 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
                                weir_study_count(study, summary->processes, "process", "processes"),
                                weir_format_duration(summary->wall_seconds).text);
     const char *whose = "";
-    if (summary->is_mpi && io->slowest_command)
+    if (summary->has_ranks && io->slowest_command)
         whose = weir_study_text(study, " outside MPI, in %s",
                                 weir_study_program(study, io->slowest_command));
-    else if (summary->is_mpi && summary->ranks > 1)
+    else if (summary->has_ranks && summary->ranks > 1)
         whose = weir_origin_is_leftover(study->log) && study->ranks.each.count == 1
                     ? " on the one rank in the log"
                     : " on the worst rank";
@@ -114,8 +114,8 @@ static const char *io_verdict(struct weir_study *study)
 
     /* Processes may run one after another, so that many small shares make a large one. */
     double share =
-        weir_ratio(summary->is_mpi ? io->slowest_seconds : io->total_seconds, shortest_run(study));
-    bool is_scattered = !summary->is_mpi && io->slowest_seconds < io->total_seconds / 2;
+        weir_ratio(summary->has_ranks ? io->slowest_seconds : io->total_seconds, shortest_run(study));
+    bool is_scattered = !summary->has_ranks && io->slowest_seconds < io->total_seconds / 2;
     const char *amount = how_much(study, is_scattered);
     if (share < 0 || share >= WEIR_NEGLIGIBLE_SHARE)
         return weir_study_text(

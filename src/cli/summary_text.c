@@ -1,11 +1,12 @@
 /* A summary as one screen of text. */
+#include "analysis/amount.h"
 #include "cli/summary_views.h"
 #include "cli/terminal.h"
 #include "weir/format.h"
 
 #include <inttypes.h>
 
-enum { SHOWN_ROWS = 6, MANY_OPENS = 100, COMMAND_ROOM = 160 };
+enum { SHOWN_ROWS = 6, SHOWN_STEPS = 4, MANY_OPENS = 100, COMMAND_ROOM = 160 };
 
 static struct weir_quantity size(int64_t bytes)
 {
@@ -20,12 +21,16 @@ static struct weir_quantity size_or_dash(int64_t bytes)
 static void put_job(const struct weir_summary *summary, FILE *out)
 {
     fprintf(out, "Job       %s", weir_format_duration(summary->wall_seconds).text);
-    if (summary->is_mpi)
+    if (summary->has_ranks)
         fprintf(out, ", %s rank%s", weir_format_count(summary->ranks).text,
                 summary->ranks == 1 ? "" : "s");
     else if (summary->processes >= 0)
         fprintf(out, ", %s process%s", weir_format_count(summary->processes).text,
                 summary->processes == 1 ? "" : "es");
+    if (summary->hosts > 1)
+        fprintf(out, " on %s hosts", weir_format_count(summary->hosts).text);
+    if (summary->step_count)
+        fprintf(out, ", %s steps", weir_format_count((int64_t)summary->step_count).text);
     if (summary->status > 0)
         fprintf(out, ", exit status %" PRId64, summary->status);
     fputs(summary->is_unfinished ? ", unfinished\n" : "\n", out);
@@ -134,6 +139,29 @@ static void put_files(const struct weir_summary *summary, size_t shown, FILE *ou
     }
 }
 
+/* The longest few, in order of starting. */
+static void put_steps(const struct weir_summary *summary, FILE *out)
+{
+    static const char row[] = "%7s %11s %8s %7s %7s %9s  ";
+    const struct weir_summary_step *steps = summary->steps, *end = steps + summary->step_count;
+    fputc('\n', out);
+    fprintf(out, row, "Step", "Time", "Ranks", summary->is_mpi ? "MPI" : "", "I/O", "Bytes");
+    fputs(summary->step_count > SHOWN_STEPS ? "Longest steps\n" : "Command\n", out);
+    for (const struct weir_summary_step *step = steps; step < end; step++) {
+        size_t longer = 0;
+        for (const struct weir_summary_step *other = steps; other < end && longer < SHOWN_STEPS; other++)
+            longer += other->seconds > step->seconds || (other->seconds == step->seconds && other < step);
+        if (longer == SHOWN_STEPS)
+            continue;
+        fprintf(out, row, weir_format_count(step->number).text, weir_format_duration(step->seconds).text,
+                weir_format_count(step->ranks).text,
+                summary->is_mpi ? weir_format_share(weir_ratio(step->mpi_seconds, step->seconds)).text : "",
+                weir_format_share(weir_ratio(step->io_seconds, step->seconds)).text,
+                size_or_dash(weir_both_ways(step->bytes)).text);
+        weir_put_line("", step->command, COMMAND_ROOM, out);
+    }
+}
+
 static void put_support(const struct weir_summary_support *support, FILE *out)
 {
     if (support->files)
@@ -151,6 +179,8 @@ void weir_summary_as_text(const struct weir_summary *summary, const char *log_pa
     weir_put_line("Log       ", log_path, WEIR_TEXT_ROOM, out);
     put_job(summary, out);
     weir_summary_put_io(summary, out);
+    if (summary->step_count)
+        put_steps(summary, out);
     put_layers(summary, out);
     put_metadata(summary, out);
     put_files(summary,

@@ -72,8 +72,8 @@ void weir_summary_put_io(const struct weir_summary *summary, FILE *out)
     fprintf(out, "In I/O    %s", weir_format_duration(io->slowest_seconds).text);
     if (io->slowest_seconds >= 0 && io->slowest_share >= 0)
         fprintf(out, " (%s)", weir_format_share(io->slowest_share).text);
-    bool several = (summary->is_mpi ? summary->ranks : summary->processes) > 1;
-    if (io->slowest_seconds > 0 && io->slowest_command && (several || summary->is_mpi)) {
+    bool several = (summary->has_ranks ? summary->ranks : summary->processes) > 1;
+    if (io->slowest_seconds > 0 && io->slowest_command && (several || summary->has_ranks)) {
         fprintf(out, " for the worst process (%" PRId64 ": ", io->slowest);
         weir_put_within(io->slowest_command, PROGRAM_ROOM, out);
         fputc(')', out);
@@ -84,7 +84,7 @@ void weir_summary_put_io(const struct weir_summary *summary, FILE *out)
         fprintf(out, ", %s for the mean", weir_format_duration(io->mean_seconds).text);
     }
     fputc('\n', out);
-    if (io->slowest_seconds > 0 && several && !summary->is_mpi)
+    if (io->slowest_seconds > 0 && several && !summary->has_ranks)
         fprintf(out, "%-10s%s added up over all processes\n", "",
                 weir_format_duration(io->total_seconds).text);
     put_threads("", io->thread_seconds, io->total_seconds, out);

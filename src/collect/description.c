@@ -122,7 +122,7 @@ static void describe(const struct weir_harvest *harvest, char *text)
     int status = ledger->kinship.is_enclosed ? WEIR_UNKNOWN : weir_harvest_status(harvest);
     text = stpcpy(text, "lib_ver=3.5.0\nweir_version=" WEIR_VERSION "\n");
     if (harvest->ranks)
-        text = stpcpy(text, "weir_mpi=1\n");
+        text = stpcpy(text, weir_harvest_used_mpi(harvest) ? "weir_mpi=1\n" : "weir_mpi=0\n");
     if (harvest->worlds.count > 1)
         text += sprintf(text, "weir_worlds=%zu\n", harvest->worlds.count);
     if (status >= 0)

@@ -54,6 +54,32 @@ static json_t *file_json(const struct weir_summary_file *file)
         "bytes_written", weir_json_count(file->bytes[WEIR_WRITE]));
 }
 
+static json_t *files_json(const struct weir_summary_file *files, size_t count)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        list = weir_json_appended(list, file_json(&files[i]));
+    return list;
+}
+
+static json_t *step_json(const struct weir_summary_step *step)
+{
+    return json_pack("{so so so so so so so so so so so so so}",
+        "step", weir_json_count(step->number),
+        "command", weir_json_text(step->command),
+        "ranks", weir_json_count(step->ranks),
+        "first_rank", weir_json_count(step->first_rank),
+        "missing_ranks", weir_json_count(step->missing_ranks),
+        "hosts", weir_json_count(step->hosts),
+        "start_seconds", weir_json_real(step->start),
+        "elapsed_seconds", weir_json_real(step->seconds),
+        "io_seconds", weir_json_real(step->io_seconds),
+        "mpi_seconds", weir_json_real(step->mpi_seconds),
+        "bytes_read", weir_json_count(step->bytes[WEIR_READ]),
+        "bytes_written", weir_json_count(step->bytes[WEIR_WRITE]),
+        "files", files_json(step->files, step->file_count));
+}
+
 static json_t *parts_json(const double seconds[WEIR_PARTS])
 {
     return json_pack("{so so so so}",
@@ -110,11 +136,11 @@ static json_t *support_json(const struct weir_summary_support *support)
 
 json_t *weir_json_summary(const struct weir_summary *summary, const char *log_path)
 {
-    json_t *layers = json_array(), *files = json_array(), *notes = json_array();
+    json_t *layers = json_array(), *steps = json_array(), *notes = json_array();
     for (size_t i = 0; i < summary->layer_count; i++)
         layers = weir_json_appended(layers, layer_json(&summary->layers[i]));
-    for (size_t i = 0; i < summary->file_count; i++)
-        files = weir_json_appended(files, file_json(&summary->files[i]));
+    for (size_t i = 0; i < summary->step_count; i++)
+        steps = weir_json_appended(steps, step_json(&summary->steps[i]));
     json_t *calls = json_array(), *findings = json_array();
     for (size_t i = 0; i < summary->finding_count; i++)
         findings = weir_json_appended(findings, weir_json_finding(&summary->findings[i]));
@@ -122,7 +148,7 @@ json_t *weir_json_summary(const struct weir_summary *summary, const char *log_pa
         calls = weir_json_appended(calls, call_json(&summary->calls[i]));
     for (size_t i = 0; i < summary->note_count; i++)
         notes = weir_json_appended(notes, weir_json_note(&summary->notes[i]));
-    return json_pack("{so so so so sb so so so sb so so so so so so so so so}",
+    return json_pack("{so so so so sb so so so so so sb so so so so so so so so so so}",
         "verdict", weir_json_text(summary->verdict),
         "findings", findings,
         "log", weir_json_text(log_path),
@@ -130,6 +156,8 @@ json_t *weir_json_summary(const struct weir_summary *summary, const char *log_pa
         "mpi", summary->is_mpi,
         "ranks", weir_json_count(summary->ranks),
         "processes", weir_json_count(summary->processes),
+        "hosts", weir_json_count(summary->hosts),
+        "clock_error_seconds", weir_json_real(summary->clock_error),
         "status", weir_json_count(summary->status),
         "unfinished", summary->is_unfinished,
         "wall_seconds", weir_json_real(summary->wall_seconds),
@@ -137,7 +165,8 @@ json_t *weir_json_summary(const struct weir_summary *summary, const char *log_pa
         "io", io_json(summary),
         "layers", layers,
         "files_touched", weir_json_count(summary->files_touched),
-        "files", files,
+        "files", files_json(summary->files, summary->file_count),
+        "steps", steps,
         "calls", calls,
         "support", support_json(&summary->support),
         "notes", notes);

@@ -32,6 +32,7 @@ static const struct section {
     {"types", 250 * KB, NULL},
     {"hints", 50 * KB, NULL},
     {"regions", 150 * KB, NULL},
+    {"steps", 50 * KB, NULL},
     {"processes", 250 * KB, NULL},
     {"files", 2500 * KB, weir_report_files},
 };

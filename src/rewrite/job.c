@@ -42,7 +42,8 @@ static bool is_harmless(const char *key, const char *value)
                " lib_ver weir_origin weir_leftover "
                "weir_trace_errno weir_version weir_mpi weir_worlds weir_status weir_unfinished "
                "weir_clock_error weir_unreadable_spools weir_jobs weir_missing_ranks "
-               "weir_anonymized weir_per_rank weir_left_out weir_left_out_bytes ") &&
+               "weir_anonymized weir_per_rank weir_left_out weir_left_out_bytes "
+               "weir_damaged_parts ") &&
            !value[strspn(value, "0123456789.-pre")];
 }
 
@@ -52,7 +53,7 @@ static bool is_harmless(const char *key, const char *value)
     "weir_left_out "
 /* Tools choose their corrections and warnings by these, so the oldest stands. */
 #define OF_OLDEST " lib_ver weir_origin "
-#define OF_ALL " weir_left_out_bytes weir_unreadable_spools weir_missing_ranks "
+#define OF_ALL " weir_left_out_bytes weir_unreadable_spools weir_missing_ranks weir_damaged_parts "
 
 static void combine(struct weir_rewrite *rewrite, struct weir_metadatum *held, const char *value)
 {
@@ -195,6 +196,9 @@ void weir_rewrite_finish_job(struct weir_rewrite *rewrite)
     if (rewrite->missing_ranks)
         add_metadatum(rewrite, "weir_missing_ranks",
                       weir_rewrite_text(rewrite, "%" PRId64, rewrite->missing_ranks));
+    if (rewrite->damaged_parts)
+        add_metadatum(rewrite, WEIR_DAMAGED_PARTS_KEY,
+                      weir_rewrite_text(rewrite, "%zu", rewrite->damaged_parts));
     if (rewrite->disguise) {
         job->uid = weir_disguise_label(rewrite->disguise, job->uid);
         job->job_id = weir_disguise_label(rewrite->disguise, job->job_id);

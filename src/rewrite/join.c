@@ -3,17 +3,31 @@
 
 #include <stdlib.h>
 
-static bool survey(struct weir_joint *joint, const struct weir_part *part, struct weir_error *error)
+static struct weir_log *open_sound(const char *path, struct weir_error *error)
+{
+    struct weir_log *log = weir_log_open(path, error);
+    if (log && (weir_log_trailer(log) == WEIR_TRAILER_PRESENT ||
+                weir_fail(error, "%s: is no part of a job, or was cut short", path)) &&
+        weir_log_verify(log, error))
+        return log;
+    weir_log_close(log);
+    return NULL;
+}
+
+static bool survey(struct weir_joint *joint, struct weir_parts_to_join *all,
+                   const struct weir_part *part, struct weir_error *error)
 {
     struct weir_rewrite *rewrite = &joint->rewrite;
+    struct weir_log *log = open_sound(part->path, error);
+    if (!log && (!all->excuse || ++all->damaged == all->count))
+        return false;
+    if (!log) {
+        all->excuse(error->message);
+        return true;
+    }
     struct weir_piece *piece = &joint->pieces[rewrite->inputs.count];
     *piece = (struct weir_piece){.part = part, .world = WEIR_ABSENT};
-    struct weir_log *log = weir_log_open(part->path, error);
-    bool is_read = log &&
-                   (weir_log_trailer(log) == WEIR_TRAILER_PRESENT ||
-                    weir_fail(error, "%s: is no part of a job, or was cut short", part->path)) &&
-                   weir_log_verify(log, error) &&
-                   weir_rewrite_survey(rewrite, part->path, log, error) &&
+    bool is_read = weir_rewrite_survey(rewrite, part->path, log, error) &&
                    weir_piece_survey(piece, log, error);
     weir_log_close(log);
     if (is_read)
@@ -63,7 +77,7 @@ static bool copy_part(void *context, struct weir_copy *copy, struct weir_error *
     return weir_joint_copy(joint, copy, error) && weir_copy_trace(copy, error);
 }
 
-static bool join(struct weir_joint *joint, const struct weir_parts_to_join *all, int fd,
+static bool join(struct weir_joint *joint, struct weir_parts_to_join *all, int fd,
                  struct weir_error *error)
 {
     struct weir_rewrite *rewrite = &joint->rewrite;
@@ -71,8 +85,9 @@ static bool join(struct weir_joint *joint, const struct weir_parts_to_join *all,
         return false;
     weir_writer_spill_events(rewrite->writer, rewrite->folder);
     for (size_t i = 0; i < all->count; i++)
-        if (!survey(joint, &all->parts[i], error))
+        if (!survey(joint, all, &all->parts[i], error))
             return false;
+    rewrite->damaged_parts = all->damaged;
     weir_rewrite_place_in_time(rewrite);
     if (!weir_joint_place(joint, error))
         return false;
@@ -94,8 +109,9 @@ bool weir_parts_fill(void *parts_to_join, int fd, struct weir_error *error)
         .rewrite = {.folder = all->folder, .keeps_trailer = true, .is_one_job = true, .jobs = 1},
         .pieces = calloc(all->count, sizeof *joint.pieces),
     };
+    all->damaged = 0;
     bool is_done = joint.pieces ? join(&joint, all, fd, error) : weir_fail_memory(error);
-    all->is_whole = joint.is_whole;
+    all->is_whole = joint.is_whole && !all->damaged;
     for (size_t i = 0; joint.pieces && i < all->count; i++) {
         free(joint.pieces[i].processes.items);
         weir_index_free(&joint.pieces[i].replaced_ranks);

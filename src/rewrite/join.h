@@ -23,6 +23,9 @@ struct weir_parts_to_join {
     size_t count;
     const char *folder; /* for temporary files */
     bool is_whole;      /* the result: no rank is missing */
+    /* If given, it is told of each damaged part, and the others are joined. Else that fails. */
+    void (*excuse)(const char *message);
+    size_t damaged; /* the result */
 };
 
 /* A weir_log_filler. */

@@ -7,12 +7,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+struct seat {
+struct weir_piece *piece;
+int64_t pid;
+};
+
 struct sorting {
     struct weir_joint *joint;
     WEIR_VECTOR(struct weir_world) worlds;
     struct weir_index launches, seats;
     WEIR_VECTOR(size_t) latest_worlds;       /* of each launch */
-    WEIR_VECTOR(struct weir_piece *) owners; /* of each rank of each world */
+    WEIR_VECTOR(struct seat) owners; /* of each rank of each world */
 };
 
 static bool take_process(const struct weir_cursor *row, void *context, struct weir_error *error)
@@ -24,16 +29,14 @@ static bool take_process(const struct weir_cursor *row, void *context, struct we
         return weir_fail_memory(error);
     *process = (struct weir_piece_process){
         .rank = weir_cursor_rank(row),
-        .step = values[PROCESS_STEP].integer,
+        .pid = values[PROCESS_PID].integer,
         .start = values[PROCESS_F_START_TIMESTAMP].real,
         .end = values[PROCESS_F_END_TIMESTAMP].real,
         .is_rank = strcmp(values[PROCESS_ROLE].text, "rank") == 0,
     };
     if (values[PROCESS_NUMBER].integer != process - piece->processes.items || process->rank < 0 ||
-        process->rank >= INT32_MAX || process->step >= INT32_MAX)
+        process->rank >= INT32_MAX)
         return weir_fail(error, "%s: is no part of a job", piece->part->path);
-    if (process->is_rank && process->step >= piece->steps)
-        piece->steps = process->step + 1;
     return true;
 }
 
@@ -54,15 +57,18 @@ static bool replaces(const struct weir_piece *later, const struct weir_piece *ea
     return later->part->kind == WEIR_PART_LATER && earlier->part->kind == WEIR_PART_GATHERED;
 }
 
-/* A launcher may reuse a name, so a rank that comes again begins another world. */
+/* A launcher may reuse a name, so a rank that comes again begins another world, unless it is the
+ * same process told of twice. */
 static bool fits(const struct sorting *sorting, const struct weir_input *input, size_t world)
 {
     const struct weir_piece *piece = &sorting->joint->pieces[input->number];
     for (size_t i = 0; i < piece->processes.count; i++) {
         const struct weir_piece_process *process = &piece->processes.items[i];
         size_t seat = weir_index_find(&sorting->seats, seat_of(world, process->rank));
-        const struct weir_piece *owner = seat == WEIR_ABSENT ? NULL : sorting->owners.items[seat];
-        if (process->is_rank && owner && !replaces(piece, owner) && !replaces(owner, piece))
+        if (!process->is_rank || seat == WEIR_ABSENT)
+            continue;
+        struct seat owner = sorting->owners.items[seat];
+        if (owner.pid != process->pid || !(replaces(piece, owner.piece) || replaces(owner.piece, piece)))
             return false;
     }
     return sorting->worlds.items[world].size == input->ranks;
@@ -85,10 +91,12 @@ static bool seat_ranks(struct sorting *sorting, const struct weir_input *input)
                  end = microseconds(input, process->end);
         world->start = start < world->start ? start : world->start;
         world->end = end > world->end ? end : world->end;
-        struct weir_piece **owner = weir_index_item(&sorting->seats, &sorting->owners,
+        struct seat *seat = weir_index_item(&sorting->seats, &sorting->owners,
                                                     seat_of(piece->world, process->rank), NULL);
-        if (!owner)
+        if (!seat)
             return false;
+        seat->pid = process->pid;
+        struct weir_piece **owner = &seat->piece;
         struct weir_piece *loser = *owner && replaces(*owner, piece) ? piece : *owner;
         if (loser && *owner != piece &&
             weir_index_add(&loser->replaced_ranks, (uint64_t)process->rank) == WEIR_ABSENT)
@@ -171,11 +179,11 @@ static void place_inputs(struct sorting *sorting, const size_t *places, int32_t 
             input->first_step = (int64_t)places[piece->world];
             input->first_rank = sorting->worlds.items[input->first_step].first;
             input->has_own_comms = input->ranks != sorting->worlds.items->size;
-        } else if (piece->steps) {
+        } else if (input->steps) {
             input->first_step = rewrite->steps;
             input->first_rank = overlaps_a_world(sorting, input) ? rewrite->job.ranks : 0;
             input->has_own_comms = sorting->worlds.count;
-            rewrite->steps += piece->steps;
+            rewrite->steps += input->steps;
             rewrite->job.ranks = (int64_t)fmax((double)rewrite->job.ranks,
                                                (double)(input->first_rank + input->ranks));
         }
@@ -191,7 +199,7 @@ bool weir_joint_place(struct weir_joint *joint, struct weir_error *error)
         for (size_t i = 0; is_done && i < rewrite->inputs.count; i++) {
             const struct weir_input *input = &rewrite->inputs.items[i];
             const struct weir_piece *piece = &joint->pieces[input->number];
-            if (piece->steps == 1 && (piece->part->kind == WEIR_PART_OF_RUN) == of_run)
+            if (input->steps == 1 && (piece->part->kind == WEIR_PART_OF_RUN) == of_run)
                 is_done = find_world(&sorting, input);
         }
     size_t *places = calloc(sorting.worlds.count + 1, sizeof *places);

@@ -152,7 +152,11 @@ static bool copy_share(struct pass *pass, const struct weir_cursor *row, int64_t
         weir_spread_store(&(struct weir_spread){.ranks = 1}, record);
     }
     bool has_others = use_of_key(pass->joint, record).processes > 1;
-    if (has_others)
+    /* Without detail, a record passes for that of its rank's own process, in the only step. */
+    const struct weir_piece *piece = pass->piece;
+    int64_t steps = pass->joint->rewrite.steps;
+    bool is_aside = (uint64_t)process < piece->processes.count && !piece->processes.items[process].is_rank;
+    if (has_others || steps > 1 || (steps && is_aside))
         weir_writer_add_detail(pass->joint->rewrite.writer, weir_copy_process(pass->copy, process),
                                record);
     return add_to_rank(pass, has_others, error);

@@ -5,7 +5,7 @@
 #include "rewrite/rewrite.h"
 
 struct weir_piece_process {
-    int64_t rank, step;
+    int64_t rank, pid;
     double start, end;
     bool is_rank;
 };
@@ -28,7 +28,6 @@ struct weir_heat_sum {
 struct weir_piece {
     const struct weir_part *part;
     WEIR_VECTOR(struct weir_piece_process) processes;
-    int64_t steps;
     size_t world; /* WEIR_ABSENT if it has no step, or several */
     struct weir_index replaced_ranks;
 };

@@ -1,4 +1,5 @@
 /* Lays a trace out as Perfetto's tracks, on which slices must begin in order and nest. */
+#include "analysis/steps.h"
 #include "base/hash.h"
 #include "log/destination.h"
 #include "log/trace_reader.h"
@@ -195,6 +196,19 @@ static bool publish(const struct weir_log *log, const struct weir_rewrite_option
     return weir_destination_publish(path, draft, options->force, fill, &layout, error);
 }
 
+static void note_clocks(const struct weir_log *log, const struct weir_rewrite_options *options)
+{
+    struct weir_steps steps = {0};
+    struct weir_prose prose = {0};
+    struct weir_error unused;
+    if (weir_steps_read(log, &steps, &unused))
+        weir_steps_note_clocks(log, &steps, &prose);
+    if (prose.notes.count)
+        options->note(prose.notes.items->text, options->context);
+    weir_prose_free(&prose);
+    weir_steps_free(&steps);
+}
+
 bool weir_logs_to_perfetto(const char *path, const struct weir_rewrite_options *options,
                            struct weir_error *error)
 {
@@ -208,6 +222,8 @@ bool weir_logs_to_perfetto(const char *path, const struct weir_rewrite_options *
             break;
         }
     }
+    if (is_written && options->note)
+        note_clocks(log, options);
     weir_log_close(log);
     return is_written;
 }

@@ -117,6 +117,7 @@ bool weir_rewrite_place(struct weir_rewrite *rewrite, struct weir_error *error)
     for (size_t i = 0; i < rewrite->inputs.count; i++)
         rewrite->lacks_memory |= inputs[i].lone_rank >= 0 && !count_id(&leftovers, &inputs[i]);
     for (struct weir_input *input = inputs; input < inputs + rewrite->inputs.count; input++) {
+        input->first_step = input == inputs ? 0 : input[-1].first_step + input[-1].steps;
         if (input->lone_rank < 0)
             begin_job(rewrite, input);
         else

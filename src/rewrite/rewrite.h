@@ -17,7 +17,7 @@ struct weir_input {
     struct timespec start;
     double seconds; /* how long it ran, or else until its latest timestamp */
     double heat_end;
-    int64_t ranks, uid, job_id;
+    int64_t ranks, steps, uid, job_id;
     uint64_t command; /* a hash of it */
     bool has_no_end;
     int64_t lone_rank; /* of the leftover log of one process, otherwise WEIR_UNKNOWN */
@@ -63,7 +63,7 @@ struct weir_rewrite {
     bool is_heat_uneven;
 
     struct weir_job job;
-    size_t jobs;
+    size_t jobs, damaged_parts;
     bool keeps_ranks; /* the job asked for no record of all ranks */
     bool is_one_job;  /* the inputs are its parts */
     int64_t missing_ranks, processes, steps;

@@ -72,6 +72,16 @@ static bool take_leftover(const struct weir_cursor *row, void *context, struct w
     return true;
 }
 
+static bool take_step(const struct weir_cursor *row, void *context, struct weir_error *error)
+{
+    (void)error;
+    struct weir_input *input = context;
+    int64_t step = weir_cursor_values(row)[PROCESS_STEP].integer;
+    if (step >= input->steps && step < INT32_MAX)
+        input->steps = step + 1;
+    return true;
+}
+
 static bool read_rows(struct survey *survey, const struct weir_log *log, struct weir_error *error)
 {
     const struct weir_section *section;
@@ -80,7 +90,7 @@ static bool read_rows(struct survey *survey, const struct weir_log *log, struct 
             !weir_section_visit(section, WEIR_RECORDS, take_leftover, survey, error))
             return false;
     return weir_section_visit(weir_log_find_section(log, weir_modules[WEIR_HEATMAP].name),
-                              WEIR_RECORDS, take_heat, survey, error);
+                              WEIR_RECORDS, take_heat, survey, error) && weir_section_visit(weir_log_find_section(log, weir_modules[WEIR_PROCESS].name), WEIR_RECORDS, take_step, survey->input, error);
 }
 
 bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const struct weir_log *log,

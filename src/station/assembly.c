@@ -2,6 +2,7 @@
 #include "station/assembly.h"
 
 #include "base/hash.h"
+#include "cli/terminal.h"
 #include "collect/listing.h"
 #include "collect/sure.h"
 
@@ -16,6 +17,7 @@
 #define JOINED "joined"
 /* There once a join has had every rank. The last to leave may find nothing new to join. */
 #define WHOLE "whole"
+#define DAMAGED "damaged"
 
 struct list {
     const struct weir_parts *parts;
@@ -85,6 +87,11 @@ static void note_join(const struct list *list, const char *path)
     (void)!symlinkat(target, list->parts->fd, JOINED);
 }
 
+static void excuse(const char *message)
+{
+    weir_put_line("weir: left out a damaged part: ", message, WEIR_TEXT_ROOM, stderr);
+}
+
 /* What was gathered over MPI is already the log. */
 static bool publish(const struct list *list, bool is_closed, bool force, char path[PATH_MAX],
                     bool *is_whole, struct weir_error *error)
@@ -94,10 +101,15 @@ static bool publish(const struct list *list, bool is_closed, bool force, char pa
         weir_destination_place(first->path, path, force))
         return *is_whole = true;
     char draft[PATH_MAX];
-    struct weir_parts_to_join all = {first, list->found.count, list->parts->path, false};
+    struct weir_parts_to_join all = {first, list->found.count, list->parts->path, .excuse = excuse};
     weir_draft_name(path, draft);
     bool is_published = weir_destination_publish(path, draft, force, weir_parts_fill, &all, error);
     *is_whole = all.is_whole;
+    /* The mark keeps the folder, since what is damaged now may be copied again or mended. */
+    if (all.damaged)
+        (void)!symlinkat(".", list->parts->fd, DAMAGED);
+    else if (is_published)
+        unlinkat(list->parts->fd, DAMAGED, 0);
     return is_published;
 }
 
@@ -110,7 +122,7 @@ static bool assemble(struct list *list, bool is_closed, struct weir_assembly *as
     bool was_joined = read_link(parts, JOINED, path, &digest), is_whole = false;
     if (!was_joined && !weir_parts_destination(parts, path))
         return weir_fail(error, "%s: holds no job's parts", parts->path);
-    bool is_new = !was_joined || digest != list->digest || access(path, F_OK) != 0;
+    bool is_new = !was_joined || weir_parts_has(parts, DAMAGED) || digest != list->digest || access(path, F_OK) != 0;
     if (assembly->output)
         snprintf(path, sizeof path, "%s", assembly->output);
     if (list->found.count && (is_new || assembly->output)) {
@@ -126,7 +138,7 @@ static bool assemble(struct list *list, bool is_closed, struct weir_assembly *as
     } else {
         is_whole = weir_parts_has(parts, WHOLE);
     }
-    if (is_closed && (is_whole || assembly->is_final || !list->found.count))
+    if (is_closed && !weir_parts_has(parts, DAMAGED) && (is_whole || assembly->is_final || !list->found.count))
         weir_folder_erase(parts->fd, parts->path);
     return true;
 }

@@ -38,7 +38,7 @@ static bool join_branches(struct weir_folder *folder, const struct weir_parts *p
     for (int i = 0; i < count; i++)
         branches[i] = (struct weir_part){weir_desk_path(folder->path, WEIR_BRANCH, i, paths[i]),
                                          WEIR_PART_GATHERED, 0};
-    struct weir_parts_to_join all = {branches, (size_t)count, folder->path, false};
+    struct weir_parts_to_join all = {branches, (size_t)count, .folder = folder->path};
     struct weir_error error;
     int own = open(paths[count - 1], NEW_FILE, 0600);
     bool is_done = own >= 0 && write_snapshot(folder, own) &&

@@ -11,7 +11,7 @@ double weir_inquiry_io_seconds(const struct weir_inquiry *inquiry)
     const struct weir_study *study = inquiry->study;
     double seconds = study->summary.io.slowest_seconds;
     /* Without MPI the slowest is one process, and the one rank has the chain of them all. */
-    if (!study->summary.is_mpi && study->ranks.each.count)
+    if (!study->summary.has_ranks && study->ranks.each.count)
         seconds = fmax(seconds, weir_rank_seconds(study, study->ranks.each.items));
     return fmax(seconds, 0);
 }

@@ -53,7 +53,7 @@ static bool word(struct weir_inquiry *inquiry, const struct weir_claim *claim,
         finding->change = "Keep one file open, and make each of these a group or a record in it.";
     else if (!are_written)
         finding->change = "Pack the files once into an archive or an HDF5 file, and read that.";
-    else if (inquiry->study->summary.is_mpi && claim->series->rank < 0)
+    else if (inquiry->study->summary.has_ranks && claim->series->rank < 0)
         finding->change = "Write one shared file with MPI_File_write_at_all, or keep one file open "
                           "on each rank and append to it.";
     else

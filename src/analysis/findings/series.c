@@ -185,7 +185,7 @@ static bool take_record(enum weir_level level, uint64_t id, int64_t rank, struct
         series->shared_length =
             shared_length(name, name_of(study->log, series->example), series->shared_length);
     series->marks |= marks;
-    if (rank != series->rank || rank < 0 || !study->summary.is_mpi)
+    if (rank != series->rank || rank < 0 || !study->summary.has_ranks)
         series->rank = WEIR_UNKNOWN;
     weir_sums_add(&series->at[level], record);
     return count_wall(reading, (size_t)(series - catalog->each.items), level, rank, record->wall) ||

@@ -1,7 +1,7 @@
 // The maps of rank by time: for each layer, one of reads and one of writes.
 import { Axis } from "./axis.js";
 import { chart, chartFrame } from "./chart.js";
-import { greatest, Grid, sectionData, WAY_NAMES, WAYS } from "./data.js";
+import { clocksNote, greatest, Grid, sectionData, WAY_NAMES, WAYS } from "./data.js";
 import { chooser, make, swatch } from "./dom.js";
 import { counted, formatBytes, formatRate, formatSeconds } from "./format.js";
 import { barPainter, gridPainter, rampKey, scaleOf } from "./painters.js";
@@ -100,6 +100,7 @@ export function activitySection() {
       ...WAYS.map((way) => mismatchOf(layer.name, way, layer[way])),
       SOURCES[layer.source],
       band > 1 ? `Each row is ${counted(band, "rank")}.` : "",
+      clocksNote(),
       "Shades are on a logarithmic scale.",
     ];
     const frame = chartFrame([x, y], (readout) => {

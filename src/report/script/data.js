@@ -76,3 +76,8 @@ export function busyLayers() {
 export function rankCount() {
   return Math.max(sectionData("summary").ranks ?? 1, 1);
 }
+
+/** How far the hosts' clocks may differ, for a picture that sets their times side by side. */
+export function clocksNote() {
+  return sectionData("summary").notes.find((note) => note.kind === "clocks")?.text ?? "";
+}

@@ -9,7 +9,7 @@ import { visible } from "./format.js";
 import { offsetsSection } from "./offsets.js";
 import { overviewSection } from "./overview.js";
 import { peersSection } from "./peers.js";
-import { processesSection, regionsSection } from "./program.js";
+import { processesSection, regionsSection, stepsSection } from "./program.js";
 import { sizesSection } from "./sizes.js";
 import { themeButton } from "./theme.js";
 import { topicTable } from "./topic.js";
@@ -34,6 +34,7 @@ const SECTIONS = [
     () => topicTable("hints", "name", (row) => ({ label: row.name ?? "(the log)" })),
   ],
   ["Regions", "Regions", regionsSection],
+  ["Steps", "Steps", stepsSection],
   ["Processes", "Processes", processesSection],
 ];
 

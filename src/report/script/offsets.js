@@ -1,7 +1,7 @@
 // Offset against time, for the costliest files of a trace.
 import { Axis } from "./axis.js";
 import { chart, chartFrame, themeColour } from "./chart.js";
-import { bytesOf, greatest, rankCount, sectionData, WAY_NAMES, WAYS } from "./data.js";
+import { bytesOf, clocksNote, greatest, rankCount, sectionData, WAY_NAMES, WAYS } from "./data.js";
 import { chooser, make, swatch } from "./dom.js";
 import { counted, formatBytes, formatRanks, formatSeconds } from "./format.js";
 import { pixelSpan, rampKey, shadesOf } from "./painters.js";
@@ -82,7 +82,7 @@ function offsetView(plot) {
     "div",
     "",
     chooser("Colour", colourings, (index) => offsetChart(strokes, x, y, index === 1)),
-    make("p", "aside", totals + joined, plot.layer === "MPI-IO" && OF_VIEWS),
+    make("p", "aside", `${totals}${joined} ${clocksNote()}`.trimEnd(), plot.layer === "MPI-IO" && OF_VIEWS),
   );
 }
 

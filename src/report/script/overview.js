@@ -12,9 +12,10 @@ function jobFacts() {
   const start = new Date((job.start || NaN) * 1000).toJSON();
   const facts = [
     job.wall_seconds !== null && formatSeconds(job.wall_seconds),
-    job.mpi || job.processes === null
+    job.mpi || (job.ranks ?? 0) > 1 || job.processes === null
       ? counted(job.ranks, "rank")
       : counted(job.processes, "process", "processes"),
+    (job.hosts ?? 0) > 1 && counted(job.hosts, "host"),
     job.files_touched !== null && counted(job.files_touched, "file"),
     start && `${start.slice(0, 16).replace("T", " ")} UTC`,
   ];

@@ -27,6 +27,7 @@ export interface Summary {
   start: Figure;
   ranks: Figure;
   processes: Figure;
+  hosts: Figure;
   status: Figure;
   wall_seconds: Figure;
   files_touched: Figure;
@@ -75,4 +76,5 @@ export interface Sections extends Record<Topic, Table> {
   files: Table & { total: Row; folders: Row[]; series: Row[] };
 }
 
-export type Topic = "calls" | "sites" | "comms" | "types" | "hints" | "regions" | "processes";
+export type Topic =
+  "calls" | "sites" | "comms" | "types" | "hints" | "regions" | "steps" | "processes";
