@@ -1,5 +1,6 @@
 /* Times the join of a generated job's parts. Usage: bench_join EMPTY_FOLDER RANKS
- * Each rank has one shared file and ten of its own, a process, a heat map and four MPI functions. */
+ * Each rank has one shared file and ten of its own, a process, a heat map and four MPI functions.
+ */
 #include "rewrite/join.h"
 #include "log/writer.h"
 
@@ -74,8 +75,11 @@ static void add_rank(struct weir_writer *writer, int rank, int ranks)
     int64_t bins[WEIR_HEAT_BINS];
     for (int i = 0; i < WEIR_HEAT_BINS; i++)
         bins[i] = lrand48() % 4 ? 0 : lrand48() % (1 << 20);
-    weir_writer_add_heatmap(writer, &(struct weir_heatmap){named(writer, "heatmap:POSIX"), rank,
-                                    (double)SECONDS / WEIR_HEAT_BINS, WEIR_HEAT_BINS, {bins, bins}});
+    weir_writer_add_heatmap(writer, &(struct weir_heatmap){named(writer, "heatmap:POSIX"),
+                                                           rank,
+                                                           (double)SECONDS / WEIR_HEAT_BINS,
+                                                           WEIR_HEAT_BINS,
+                                                           {bins, bins}});
 }
 
 static int create(const char *path)
@@ -91,8 +95,11 @@ static void write_part(const char *path, int first, int ranks)
     struct weir_writer *writer = weir_writer_new(&failure);
     for (int rank = first; writer && rank < first + RANKS_OF_PART && rank < ranks; rank++)
         add_rank(writer, rank, ranks);
-    struct weir_job job = {.ranks = ranks, .start = {1, first % 1000000 * 100L}, .end = {1 + SECONDS},
-                           .command = "./app", .metadata = "weir_mpi=1\nweir_clock_error=5\n"};
+    struct weir_job job = {.ranks = ranks,
+                           .start = {1, first % 1000000 * 100L},
+                           .end = {1 + SECONDS},
+                           .command = "./app",
+                           .metadata = "weir_mpi=1\nweir_clock_error=5\n"};
     int fd = create(path);
     if (!writer || !weir_writer_finish(writer, &job, fd, &failure))
         errx(1, "%s", failure.message);
@@ -121,7 +128,8 @@ static bool measure(struct weir_parts_to_join *all, int ranks)
     if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
         return false;
     printf("%d ranks, %zu parts: %.2f s elapsed, %.2f s of processor, %ld MiB of memory, "
-           "a log of %ld MiB\n", ranks, all->count, now() - start,
+           "a log of %ld MiB\n",
+           ranks, all->count, now() - start,
            (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
            usage.ru_maxrss >> 10, lseek(fd, 0, SEEK_END) >> 20);
@@ -134,13 +142,13 @@ int main(int argc, char **argv)
     if (ranks < 2 || ranks > INT32_MAX / 2)
         errx(2, "usage: bench_join EMPTY_FOLDER RANKS");
     size_t count = (size_t)(ranks + RANKS_OF_PART - 1) / RANKS_OF_PART;
-    struct weir_part *parts = calloc(count, sizeof *parts);
+    struct weir_job_part *parts = calloc(count, sizeof *parts);
     char(*paths)[LONGEST_NAME] = calloc(count, sizeof *paths);
     if (!parts || !paths || chdir(argv[1]) != 0)
         err(1, "%s", argv[1]);
     for (size_t i = 0; i < count; i++) {
         snprintf(paths[i], sizeof paths[i], "%zu.part", i);
-        parts[i] = (struct weir_part){paths[i], WEIR_PART_OF_STATION, 0};
+        parts[i] = (struct weir_job_part){paths[i], WEIR_PART_OF_STATION, 0};
         write_part(paths[i], (int)i * RANKS_OF_PART, (int)ranks);
     }
     bool is_done = measure(&(struct weir_parts_to_join){parts, count, .folder = "."}, (int)ranks);

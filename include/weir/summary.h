@@ -110,10 +110,10 @@ struct weir_summary {
     const struct weir_note *notes;           /* gravest first */
     size_t finding_count;
     const struct weir_finding *findings; /* most seconds first */
-    bool has_ranks;     /* by MPI, or by a launcher's variables alone */
+    bool has_ranks;                      /* by MPI, or by a launcher's variables alone */
     int64_t hosts;
-    double clock_error; /* seconds by which a host's times may be off */
-    size_t step_count;  /* 0 unless there are several */
+    double clock_error;                    /* seconds by which a host's times may be off */
+    size_t step_count;                     /* 0 unless there are several */
     const struct weir_summary_step *steps; /* in order of starting */
 };
 

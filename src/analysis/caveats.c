@@ -29,7 +29,8 @@ static void note_worlds(struct weir_study *study)
         weir_study_note(study, "worlds",
                         "The job ran %s. Those that lived at the same time are numbered one after "
                         "the other; those that ran in turn share rank numbers, and add up.",
-                        weir_study_count(study, study->worlds, "launch", study->summary.is_mpi ? "MPI worlds" : "launches"));
+                        weir_study_count(study, study->worlds, "launch",
+                                         study->summary.is_mpi ? "MPI worlds" : "launches"));
 }
 
 static void note_folding(struct weir_study *study)

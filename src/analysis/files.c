@@ -70,13 +70,16 @@ static bool recount(const struct weir_use *use, void *context, struct weir_error
     return true;
 }
 
-struct weir_summary_file weir_file_describe(const struct weir_log *log, const struct weir_marks *marks, const struct weir_file *file, double all, struct weir_prose *prose)
+struct weir_summary_file weir_file_describe(const struct weir_log *log,
+                                            const struct weir_marks *marks,
+                                            const struct weir_file *file, double all,
+                                            struct weir_prose *prose)
 {
     double seconds = file->is_timed ? file->seconds : WEIR_UNKNOWN;
     struct weir_summary_file described = {
         .name = weir_file_name(log, file->id, prose),
-        .is_folded = (weir_marks_get(marks, file->id) &
-                      (WEIR_MARK_SYSTEM | WEIR_MARK_OVERFLOW)) != 0,
+        .is_folded =
+            (weir_marks_get(marks, file->id) & (WEIR_MARK_SYSTEM | WEIR_MARK_OVERFLOW)) != 0,
         .seconds = seconds,
         .share = weir_ratio(seconds, all),
         .task = weir_stack_task(&file->stack),
@@ -114,6 +117,7 @@ bool weir_study_files(struct weir_study *study, struct weir_error *error)
     all = fmax(all, weir_stack_seconds(&study->program));
     summary->files = study->costliest;
     for (size_t i = 0; i < files->each.count && i < WEIR_COSTLIEST; i++)
-        study->costliest[summary->file_count++] = weir_file_describe(study->log, &study->marks, &files->each.items[i], all, &study->prose);
+        study->costliest[summary->file_count++] = weir_file_describe(
+            study->log, &study->marks, &files->each.items[i], all, &study->prose);
     return true;
 }

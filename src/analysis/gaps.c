@@ -38,14 +38,16 @@ static bool note_missing_of_steps(struct weir_study *study)
         if (launch->step.missing_ranks <= 0 || ++lacking > MOST_STEPS)
             continue;
         const char *which = weir_launch_missing(launch, &study->prose);
-        list = weir_study_text(study, "%s%s%s of %s%s%s%s in step %" PRId64, list, *list ? "; " : "",
-                               weir_format_count(launch->step.missing_ranks).text,
-                               weir_study_count(study, launch->step.ranks, "rank", "ranks"),
-                               *which ? " (" : "", which, *which ? ")" : "", launch->step.number);
+        list =
+            weir_study_text(study, "%s%s%s of %s%s%s%s in step %" PRId64, list, *list ? "; " : "",
+                            weir_format_count(launch->step.missing_ranks).text,
+                            weir_study_count(study, launch->step.ranks, "rank", "ranks"),
+                            *which ? " (" : "", which, *which ? ")" : "", launch->step.number);
     }
     if (lacking > MOST_STEPS)
-        list = weir_study_text(study, "%s; and some in %s", list,
-                               weir_study_count(study, lacking - MOST_STEPS, "more step", "more steps"));
+        list = weir_study_text(
+            study, "%s; and some in %s", list,
+            weir_study_count(study, lacking - MOST_STEPS, "more step", "more steps"));
     if (lacking)
         weir_study_note(study, "missing-ranks", "The log lacks %s.%s", list, why_missing(study));
     return lacking;
@@ -88,8 +90,7 @@ static void note_missing_ranks(struct weir_study *study)
         which = weir_study_text(study, " (%s)", weir_study_rank_list(study, list, count));
         free(list);
     }
-    weir_study_note(study, "missing-ranks",
-                    "The log lacks %s of %s%s.%s",
+    weir_study_note(study, "missing-ranks", "The log lacks %s of %s%s.%s",
                     weir_format_count(missing).text,
                     weir_study_count(study, total, "rank", "ranks"), which, why_missing(study));
 }

@@ -24,16 +24,11 @@ struct reading {
 };
 
 static const struct weir_field fields[] = {
-    WEIR_FIELD("HOST", reading, host),
-    WEIR_FIELD("ROLE", reading, role),
-    WEIR_FIELD("STEP", reading, step),
-    WEIR_FIELD("STEP_RANK", reading, own_rank),
-    WEIR_FIELD("STEP_RANKS", reading, size),
-    WEIR_FIELD("F_START_TIMESTAMP", reading, start),
-    WEIR_FIELD("F_END_TIMESTAMP", reading, end),
-    WEIR_FIELD("F_IO_TIME", reading, io),
-    WEIR_FIELD("F_MPI_TIME", reading, mpi),
-    {0},
+    WEIR_FIELD("HOST", reading, host),           WEIR_FIELD("ROLE", reading, role),
+    WEIR_FIELD("STEP", reading, step),           WEIR_FIELD("STEP_RANK", reading, own_rank),
+    WEIR_FIELD("STEP_RANKS", reading, size),     WEIR_FIELD("F_START_TIMESTAMP", reading, start),
+    WEIR_FIELD("F_END_TIMESTAMP", reading, end), WEIR_FIELD("F_IO_TIME", reading, io),
+    WEIR_FIELD("F_MPI_TIME", reading, mpi),      {0},
 };
 
 static bool add_rank(struct reading *row, const struct weir_cursor *cursor, uint64_t host,

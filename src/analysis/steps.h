@@ -22,7 +22,8 @@ struct weir_steps {
 };
 
 /* All but the steps' bytes and files. */
-bool weir_steps_read(const struct weir_log *log, struct weir_steps *steps, struct weir_error *error);
+bool weir_steps_read(const struct weir_log *log, struct weir_steps *steps,
+                     struct weir_error *error);
 bool weir_steps_read_files(const struct weir_log *log, struct weir_steps *steps,
                            struct weir_prose *prose, struct weir_error *error);
 void weir_steps_free(struct weir_steps *steps);

@@ -11,7 +11,7 @@ static struct weir_summary describe_job(const struct weir_log *log)
     return (struct weir_summary){
         .command = weir_log_command(log),
         .is_mpi = mpi > 0 || (mpi < 0 && ranks > 1),
-.has_ranks = mpi >= 0 || ranks > 1,
+        .has_ranks = mpi >= 0 || ranks > 1,
         .is_unfinished =
             weir_origin_number(log, "weir_unfinished") > 0 || weir_origin_is_leftover(log),
         .ranks = ranks,
@@ -49,7 +49,8 @@ static bool run_steps(struct weir_study *study, struct weir_error *error)
         return false;
     if (!weir_study_layers(study, error) || !weir_study_files(study, error) ||
         !weir_study_folder(study, error) || !weir_study_processes(study, error) ||
-        !weir_study_autoperf(study, error) || !weir_study_calls(study, error) || !describe_launches(study, error))
+        !weir_study_autoperf(study, error) || !weir_study_calls(study, error) ||
+        !describe_launches(study, error))
         return false;
     weir_study_time(study);
     weir_study_rates(study);

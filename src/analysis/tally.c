@@ -45,7 +45,8 @@ void weir_tallies_join(struct weir_tallies *tallies)
     tallies->joined = tallies->each.count = kept;
 }
 
-bool weir_tallies_add(struct weir_tallies *tallies, const struct weir_use *use, struct weir_error *error)
+bool weir_tallies_add(struct weir_tallies *tallies, const struct weir_use *use,
+                      struct weir_error *error)
 {
     if (tallies->each.count > tallies->joined + tallies->joined / 2 + LEAST_BATCH)
         weir_tallies_join(tallies);
@@ -77,7 +78,7 @@ bool weir_tallies_add(struct weir_tallies *tallies, const struct weir_use *use, 
 
 static bool take_use(const struct weir_use *use, void *tallies, struct weir_error *error)
 {
-return weir_tallies_add(tallies, use, error);
+    return weir_tallies_add(tallies, use, error);
 }
 
 bool weir_tallies_read(const struct weir_log *log, struct weir_tallies *tallies,

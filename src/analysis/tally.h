@@ -24,7 +24,8 @@ bool weir_tallies_read(const struct weir_log *log, struct weir_tallies *tallies,
                        struct weir_error *error);
 
 /* The two halves of that, for uses that the caller picks. The second puts them in order. */
-bool weir_tallies_add(struct weir_tallies *tallies, const struct weir_use *use, struct weir_error *error);
+bool weir_tallies_add(struct weir_tallies *tallies, const struct weir_use *use,
+                      struct weir_error *error);
 void weir_tallies_join(struct weir_tallies *tallies);
 
 /* Adds up the file whose first tally is given, and returns how many it has. */

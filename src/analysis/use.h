@@ -50,7 +50,7 @@ void weir_marks_free(struct weir_marks *marks);
 /* What a rank, or all ranks, did to one name through one layer. */
 struct weir_use {
     enum weir_layer layer;
-    uint64_t id, part; /* of the file; and of the dataset or variable, or else the file again */
+    uint64_t id, part;     /* of the file; and of the dataset or variable, or else the file again */
     int64_t rank, process; /* the latter is of detail */
     unsigned marks;
     int64_t opens, mapped_bytes;
@@ -122,6 +122,9 @@ void weir_file_weigh(struct weir_file *file);
 int64_t weir_file_bytes(const struct weir_file *file, enum weir_direction direction);
 
 /* `all` is the seconds that its share is of. */
-struct weir_summary_file weir_file_describe(const struct weir_log *log, const struct weir_marks *marks, const struct weir_file *file, double all, struct weir_prose *prose);
+struct weir_summary_file weir_file_describe(const struct weir_log *log,
+                                            const struct weir_marks *marks,
+                                            const struct weir_file *file, double all,
+                                            struct weir_prose *prose);
 
 const char *weir_file_name(const struct weir_log *log, uint64_t id, struct weir_prose *prose);

@@ -68,7 +68,7 @@ static const char *how_much(struct weir_study *study, bool is_scattered)
                                weir_format_duration(summary->wall_seconds).text);
     const char *whose = "";
     if (summary->has_ranks && io->slowest_command)
-        whose = weir_study_text(study, " outside MPI, in %s",
+        whose = weir_study_text(study, " outside %s, in %s", summary->is_mpi ? "MPI" : "the ranks",
                                 weir_study_program(study, io->slowest_command));
     else if (summary->has_ranks && summary->ranks > 1)
         whose = weir_origin_is_leftover(study->log) && study->ranks.each.count == 1
@@ -113,8 +113,8 @@ static const char *io_verdict(struct weir_study *study)
         return "The log does not tell how long I/O took.";
 
     /* Processes may run one after another, so that many small shares make a large one. */
-    double share =
-        weir_ratio(summary->has_ranks ? io->slowest_seconds : io->total_seconds, shortest_run(study));
+    double share = weir_ratio(summary->has_ranks ? io->slowest_seconds : io->total_seconds,
+                              shortest_run(study));
     bool is_scattered = !summary->has_ranks && io->slowest_seconds < io->total_seconds / 2;
     const char *amount = how_much(study, is_scattered);
     if (share < 0 || share >= WEIR_NEGLIGIBLE_SHARE)

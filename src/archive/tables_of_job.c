@@ -44,8 +44,9 @@ static const char *program_of(struct weir_study *study)
     bool is_launched = study->processes.count && weir_process_is_launcher(study->processes.items);
     for (size_t i = 0; i < study->processes.count; i++) {
         const struct weir_process *process = &study->processes.items[i];
-        bool is_program = study->summary.has_ranks ? weir_process_is_rank(process)
-                                                : is_launched && !weir_process_is_launcher(process);
+        bool is_program = study->summary.has_ranks
+                              ? weir_process_is_rank(process)
+                              : is_launched && !weir_process_is_launcher(process);
         if (is_program && (!first || process->rank < first->rank))
             first = process;
     }

@@ -149,13 +149,17 @@ static void put_steps(const struct weir_summary *summary, FILE *out)
     fputs(summary->step_count > SHOWN_STEPS ? "Longest steps\n" : "Command\n", out);
     for (const struct weir_summary_step *step = steps; step < end; step++) {
         size_t longer = 0;
-        for (const struct weir_summary_step *other = steps; other < end && longer < SHOWN_STEPS; other++)
-            longer += other->seconds > step->seconds || (other->seconds == step->seconds && other < step);
+        for (const struct weir_summary_step *other = steps; other < end && longer < SHOWN_STEPS;
+             other++)
+            longer +=
+                other->seconds > step->seconds || (other->seconds == step->seconds && other < step);
         if (longer == SHOWN_STEPS)
             continue;
-        fprintf(out, row, weir_format_count(step->number).text, weir_format_duration(step->seconds).text,
-                weir_format_count(step->ranks).text,
-                summary->is_mpi ? weir_format_share(weir_ratio(step->mpi_seconds, step->seconds)).text : "",
+        fprintf(out, row, weir_format_count(step->number).text,
+                weir_format_duration(step->seconds).text, weir_format_count(step->ranks).text,
+                summary->is_mpi
+                    ? weir_format_share(weir_ratio(step->mpi_seconds, step->seconds)).text
+                    : "",
                 weir_format_share(weir_ratio(step->io_seconds, step->seconds)).text,
                 size_or_dash(weir_both_ways(step->bytes)).text);
         weir_put_line("", step->command, COMMAND_ROOM, out);

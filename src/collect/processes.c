@@ -115,15 +115,16 @@ void weir_harvest_processes(struct weir_harvest *harvest)
             weir_seating_add(&seating, member->world, &member->last->memberships);
     weir_each (member, &harvest->members) {
         const char *role = member->is_rank ? "rank" : member->is_launcher ? "launcher" : "other";
-        const struct weir_world *world = member->is_in_world ? &harvest->worlds.items[member->world] : NULL;
+        const struct weir_world *world =
+            member->is_in_world ? &harvest->worlds.items[member->world] : NULL;
         union weir_value values[PROCESS_COUNTERS] = {
             [PROCESS_NUMBER].integer = member - harvest->members.items,
             [PROCESS_PARENT].integer =
                 member->parent == WEIR_NOBODY ? WEIR_UNKNOWN : (int64_t)member->parent,
             [PROCESS_PID].integer = member->pid,
             [PROCESS_STEP].integer = member->is_in_world ? (int64_t)member->world : WEIR_UNKNOWN,
-[PROCESS_STEP_RANK].integer = world ? member->rank - world->first : WEIR_UNKNOWN,
-[PROCESS_STEP_RANKS].integer = world ? world->size : WEIR_UNKNOWN,
+            [PROCESS_STEP_RANK].integer = world ? member->rank - world->first : WEIR_UNKNOWN,
+            [PROCESS_STEP_RANKS].integer = world ? world->size : WEIR_UNKNOWN,
             [PROCESS_HOST].text = harvest->ledger->host,
             [PROCESS_ROLE].text = role,
             [PROCESS_CALL].text = "",

@@ -93,7 +93,8 @@ static void write_module(struct weir_harvest *harvest, struct run shares)
     bool is_by_rank = weir_modules[shares.first->module].is_by_rank;
     /* A join takes a record with no detail for that of its rank's own process, and only detail
      * tells apart steps that share ranks. */
-    bool is_aside = harvest->worlds.count > 1 || (harvest->is_part && !harvest->members.items[shares.first->process].is_rank);
+    bool is_aside = harvest->worlds.count > 1 ||
+                    (harvest->is_part && !harvest->members.items[shares.first->process].is_rank);
     bool detailed = !is_by_rank && (is_aside || count_runs(shares, PROCESS_LEVEL) > 1);
     bool shared = !is_by_rank && !harvest->sieve.settings.per_rank.number &&
                   count_runs(shares, RANK_LEVEL) == (size_t)harvest->ranks;

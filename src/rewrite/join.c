@@ -6,8 +6,9 @@
 static struct weir_log *open_sound(const char *path, struct weir_error *error)
 {
     struct weir_log *log = weir_log_open(path, error);
-    if (log && (weir_log_trailer(log) == WEIR_TRAILER_PRESENT ||
-                weir_fail(error, "%s: is no part of a job, or was cut short", path)) &&
+    if (log &&
+        (weir_log_trailer(log) == WEIR_TRAILER_PRESENT ||
+         weir_fail(error, "%s: is no part of a job, or was cut short", path)) &&
         weir_log_verify(log, error))
         return log;
     weir_log_close(log);
@@ -15,7 +16,7 @@ static struct weir_log *open_sound(const char *path, struct weir_error *error)
 }
 
 static bool survey(struct weir_joint *joint, struct weir_parts_to_join *all,
-                   const struct weir_part *part, struct weir_error *error)
+                   const struct weir_job_part *part, struct weir_error *error)
 {
     struct weir_rewrite *rewrite = &joint->rewrite;
     struct weir_log *log = open_sound(part->path, error);

@@ -12,14 +12,14 @@ enum weir_part_kind {
     WEIR_PART_LATER = 'l',    /* one of those at its end, which replaces what was gathered of it */
 };
 
-struct weir_part {
+struct weir_job_part {
     const char *path;
     enum weir_part_kind kind;
     uint64_t launch;
 };
 
 struct weir_parts_to_join {
-    const struct weir_part *parts;
+    const struct weir_job_part *parts;
     size_t count;
     const char *folder; /* for temporary files */
     bool is_whole;      /* the result: no rank is missing */

@@ -8,16 +8,16 @@
 #include <stdlib.h>
 
 struct seat {
-struct weir_piece *piece;
-int64_t pid;
+    struct weir_piece *piece;
+    int64_t pid;
 };
 
 struct sorting {
     struct weir_joint *joint;
     WEIR_VECTOR(struct weir_world) worlds;
     struct weir_index launches, seats;
-    WEIR_VECTOR(size_t) latest_worlds;       /* of each launch */
-    WEIR_VECTOR(struct seat) owners; /* of each rank of each world */
+    WEIR_VECTOR(size_t) latest_worlds; /* of each launch */
+    WEIR_VECTOR(struct seat) owners;   /* of each rank of each world */
 };
 
 static bool take_process(const struct weir_cursor *row, void *context, struct weir_error *error)
@@ -30,12 +30,13 @@ static bool take_process(const struct weir_cursor *row, void *context, struct we
     *process = (struct weir_piece_process){
         .rank = weir_cursor_rank(row),
         .pid = values[PROCESS_PID].integer,
+        .step = values[PROCESS_STEP].integer,
         .start = values[PROCESS_F_START_TIMESTAMP].real,
         .end = values[PROCESS_F_END_TIMESTAMP].real,
         .is_rank = strcmp(values[PROCESS_ROLE].text, "rank") == 0,
     };
     if (values[PROCESS_NUMBER].integer != process - piece->processes.items || process->rank < 0 ||
-        process->rank >= INT32_MAX)
+        process->rank >= INT32_MAX || process->step > values[PROCESS_NUMBER].integer)
         return weir_fail(error, "%s: is no part of a job", piece->part->path);
     return true;
 }
@@ -68,7 +69,8 @@ static bool fits(const struct sorting *sorting, const struct weir_input *input, 
         if (!process->is_rank || seat == WEIR_ABSENT)
             continue;
         struct seat owner = sorting->owners.items[seat];
-        if (owner.pid != process->pid || !(replaces(piece, owner.piece) || replaces(owner.piece, piece)))
+        if (owner.pid != process->pid ||
+            !(replaces(piece, owner.piece) || replaces(owner.piece, piece)))
             return false;
     }
     return sorting->worlds.items[world].size == input->ranks;
@@ -92,7 +94,7 @@ static bool seat_ranks(struct sorting *sorting, const struct weir_input *input)
         world->start = start < world->start ? start : world->start;
         world->end = end > world->end ? end : world->end;
         struct seat *seat = weir_index_item(&sorting->seats, &sorting->owners,
-                                                    seat_of(piece->world, process->rank), NULL);
+                                            seat_of(piece->world, process->rank), NULL);
         if (!seat)
             return false;
         seat->pid = process->pid;
@@ -190,6 +192,47 @@ static void place_inputs(struct sorting *sorting, const size_t *places, int32_t 
     }
 }
 
+struct step {
+    uint64_t start;
+    int64_t number;
+};
+
+static int by_start(const void *first, const void *second)
+{
+    const struct step *a = first, *b = second;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a->number > b->number) - (a->number < b->number);
+}
+
+/* The steps of a block lie between the others. */
+static bool number_steps(struct weir_joint *joint)
+{
+    struct weir_rewrite *rewrite = &joint->rewrite;
+    size_t count = (size_t)rewrite->steps;
+    struct step *steps = calloc(count + 1, sizeof *steps);
+    rewrite->step_numbers = steps ? calloc(count + 1, sizeof *rewrite->step_numbers) : NULL;
+    if (!rewrite->step_numbers) {
+        free(steps);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        steps[i] = (struct step){UINT64_MAX, (int64_t)i};
+    for (size_t i = 0; i < rewrite->inputs.count; i++) {
+        const struct weir_input *input = &rewrite->inputs.items[i];
+        const struct weir_piece *piece = &joint->pieces[input->number];
+        for (size_t j = 0; j < piece->processes.count; j++) {
+            const struct weir_piece_process *process = &piece->processes.items[j];
+            uint64_t start = microseconds(input, process->start);
+            if (process->step >= 0 && start < steps[input->first_step + process->step].start)
+                steps[input->first_step + process->step].start = start;
+        }
+    }
+    qsort(steps, count, sizeof *steps, by_start);
+    for (size_t i = 0; i < count; i++)
+        rewrite->step_numbers[steps[i].number] = (int64_t)i;
+    free(steps);
+    return true;
+}
+
 bool weir_joint_place(struct weir_joint *joint, struct weir_error *error)
 {
     struct sorting sorting = {joint, .launches = {0}};
@@ -214,5 +257,5 @@ bool weir_joint_place(struct weir_joint *joint, struct weir_error *error)
     free(sorting.owners.items);
     weir_index_free(&sorting.launches);
     weir_index_free(&sorting.seats);
-    return ranks >= 0 || weir_fail_memory(error);
+    return (ranks >= 0 && number_steps(joint)) || weir_fail_memory(error);
 }

@@ -155,7 +155,8 @@ static bool copy_share(struct pass *pass, const struct weir_cursor *row, int64_t
     /* Without detail, a record passes for that of its rank's own process, in the only step. */
     const struct weir_piece *piece = pass->piece;
     int64_t steps = pass->joint->rewrite.steps;
-    bool is_aside = (uint64_t)process < piece->processes.count && !piece->processes.items[process].is_rank;
+    bool is_aside =
+        (uint64_t)process < piece->processes.count && !piece->processes.items[process].is_rank;
     if (has_others || steps > 1 || (steps && is_aside))
         weir_writer_add_detail(pass->joint->rewrite.writer, weir_copy_process(pass->copy, process),
                                record);

@@ -5,7 +5,7 @@
 #include "rewrite/rewrite.h"
 
 struct weir_piece_process {
-    int64_t rank, pid;
+    int64_t rank, pid, step;
     double start, end;
     bool is_rank;
 };
@@ -26,7 +26,7 @@ struct weir_heat_sum {
 
 /* What a part's processes tell of it. */
 struct weir_piece {
-    const struct weir_part *part;
+    const struct weir_job_part *part;
     WEIR_VECTOR(struct weir_piece_process) processes;
     size_t world; /* WEIR_ABSENT if it has no step, or several */
     struct weir_index replaced_ranks;

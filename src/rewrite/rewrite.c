@@ -143,6 +143,7 @@ void weir_rewrite_free(struct weir_rewrite *rewrite)
     for (int i = 0; i < WEIR_MODULES; i++)
         weir_pool_free(&rewrite->shared[i]);
     free(rewrite->texts.items);
+    free(rewrite->step_numbers);
     free(rewrite->notes.items);
     free(rewrite->inputs.items);
     free(rewrite->metadata.items);

@@ -67,6 +67,7 @@ struct weir_rewrite {
     bool keeps_ranks; /* the job asked for no record of all ranks */
     bool is_one_job;  /* the inputs are its parts */
     int64_t missing_ranks, processes, steps;
+    int64_t *step_numbers; /* the final one of each step, if they were sorted */
     struct weir_index metadata_keys, mount_keys;
     WEIR_VECTOR(struct weir_metadatum) metadata;
     WEIR_VECTOR(struct weir_mount) mounts;

@@ -90,7 +90,9 @@ static bool read_rows(struct survey *survey, const struct weir_log *log, struct 
             !weir_section_visit(section, WEIR_RECORDS, take_leftover, survey, error))
             return false;
     return weir_section_visit(weir_log_find_section(log, weir_modules[WEIR_HEATMAP].name),
-                              WEIR_RECORDS, take_heat, survey, error) && weir_section_visit(weir_log_find_section(log, weir_modules[WEIR_PROCESS].name), WEIR_RECORDS, take_step, survey->input, error);
+                              WEIR_RECORDS, take_heat, survey, error) &&
+           weir_section_visit(weir_log_find_section(log, weir_modules[WEIR_PROCESS].name),
+                              WEIR_RECORDS, take_step, survey->input, error);
 }
 
 bool weir_rewrite_survey(struct weir_rewrite *rewrite, const char *path, const struct weir_log *log,

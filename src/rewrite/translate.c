@@ -82,6 +82,8 @@ static void move_process(struct weir_copy *copy, union weir_value *values)
     if (values[PROCESS_F_START_TIMESTAMP].real == 0)
         values[PROCESS_F_START_TIMESTAMP].real = copy->input->delay;
     renumber(&values[PROCESS_STEP].integer, copy->input->first_step);
+    if (copy->rewrite->step_numbers && values[PROCESS_STEP].integer >= 0)
+        values[PROCESS_STEP].integer = copy->rewrite->step_numbers[values[PROCESS_STEP].integer];
     /* A job without MPI becomes one rank, which its first process stands for. */
     if (copy->rewrite->jobs > 1 && values[PROCESS_PARENT].integer < 0 && copy->input->ranks == 1 &&
         !weir_log_find_metadata(copy->log, "weir_mpi") &&

@@ -21,7 +21,7 @@
 
 struct list {
     const struct weir_parts *parts;
-    WEIR_VECTOR(struct weir_part) found;
+    WEIR_VECTOR(struct weir_job_part) found;
     uint64_t digest;
 };
 
@@ -44,7 +44,7 @@ static bool take_part(void *context, const char *name)
         return true;
     if (asprintf(&path, "%s/%s", list->parts->path, name) < 0)
         weir_sure(NULL);
-    *weir_append(&list->found) = (struct weir_part){path, (enum weir_part_kind) * name, launch};
+    *weir_append(&list->found) = (struct weir_job_part){path, (enum weir_part_kind) * name, launch};
     list->digest += weir_hash_text(info.st_ino, name, strlen(name));
     return true;
 }
@@ -96,7 +96,7 @@ static void excuse(const char *message)
 static bool publish(const struct list *list, bool is_closed, bool force, char path[PATH_MAX],
                     bool *is_whole, struct weir_error *error)
 {
-    const struct weir_part *first = list->found.items;
+    const struct weir_job_part *first = list->found.items;
     if (is_closed && list->found.count == 1 && first->kind == WEIR_PART_GATHERED &&
         weir_destination_place(first->path, path, force))
         return *is_whole = true;
@@ -122,7 +122,8 @@ static bool assemble(struct list *list, bool is_closed, struct weir_assembly *as
     bool was_joined = read_link(parts, JOINED, path, &digest), is_whole = false;
     if (!was_joined && !weir_parts_destination(parts, path))
         return weir_fail(error, "%s: holds no job's parts", parts->path);
-    bool is_new = !was_joined || weir_parts_has(parts, DAMAGED) || digest != list->digest || access(path, F_OK) != 0;
+    bool is_new = !was_joined || weir_parts_has(parts, DAMAGED) || digest != list->digest ||
+                  access(path, F_OK) != 0;
     if (assembly->output)
         snprintf(path, sizeof path, "%s", assembly->output);
     if (list->found.count && (is_new || assembly->output)) {
@@ -138,7 +139,8 @@ static bool assemble(struct list *list, bool is_closed, struct weir_assembly *as
     } else {
         is_whole = weir_parts_has(parts, WHOLE);
     }
-    if (is_closed && !weir_parts_has(parts, DAMAGED) && (is_whole || assembly->is_final || !list->found.count))
+    if (is_closed && !weir_parts_has(parts, DAMAGED) &&
+        (is_whole || assembly->is_final || !list->found.count))
         weir_folder_erase(parts->fd, parts->path);
     return true;
 }

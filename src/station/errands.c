@@ -31,13 +31,13 @@ static bool join_branches(struct weir_folder *folder, const struct weir_parts *p
                           const struct weir_errand *errand, int fd)
 {
     static char paths[MOST_BRANCHES][WEIR_DESK_PATH];
-    struct weir_part branches[MOST_BRANCHES];
+    struct weir_job_part branches[MOST_BRANCHES];
     int count = errand->number + 1;
     if (count < 1 || count > MOST_BRANCHES)
         return false;
     for (int i = 0; i < count; i++)
-        branches[i] = (struct weir_part){weir_desk_path(folder->path, WEIR_BRANCH, i, paths[i]),
-                                         WEIR_PART_GATHERED, 0};
+        branches[i] = (struct weir_job_part){weir_desk_path(folder->path, WEIR_BRANCH, i, paths[i]),
+                                             WEIR_PART_GATHERED, 0};
     struct weir_parts_to_join all = {branches, (size_t)count, .folder = folder->path};
     struct weir_error error;
     int own = open(paths[count - 1], NEW_FILE, 0600);

@@ -38,7 +38,9 @@ static inline void invent(struct job *job, uint64_t *seed)
         int first = job->firsts[step] = job->is_side_by_side ? job->ranks : 0;
         job->ranks = first + size > job->ranks ? first + size : job->ranks;
         for (int rank = 0; rank < size; rank++)
-            for (int i = 0, host = (int)random_below(seed, HOSTS), count = 1 + (int)random_below(seed, 3); i < count; i++) {
+            for (int i = 0, host = (int)random_below(seed, HOSTS),
+                     count = 1 + (int)random_below(seed, 3);
+                 i < count; i++) {
                 struct process *process = &job->processes[job->count++];
                 *process = (struct process){step, rank, host, .is_rank = i == 0};
                 for (size_t file = 0; file < FILES; file++)
@@ -56,11 +58,13 @@ static inline uint64_t named(struct weir_writer *writer, const char *name)
 }
 
 /* A process of -1 gives a record, any other detail. */
-static inline void add_file(struct weir_writer *writer, int file, int rank, int process, int64_t bytes)
+static inline void add_file(struct weir_writer *writer, int file, int rank, int process,
+                            int64_t bytes)
 {
-    union weir_value values[POSIX_COUNTERS] = {[POSIX_BYTES_WRITTEN].integer = bytes,
-                                               [POSIX_F_WRITE_TIME].real = (double)bytes};
-    struct weir_record record = {&weir_modules[WEIR_POSIX], named(writer, file_names[file]), rank, values};
+    union weir_value values[POSIX_COUNTERS] = {
+        [POSIX_BYTES_WRITTEN].integer = bytes, [POSIX_F_WRITE_TIME].real = (double)bytes};
+    struct weir_record record = {&weir_modules[WEIR_POSIX], named(writer, file_names[file]), rank,
+                                 values};
     if (process < 0)
         weir_writer_add_record(writer, &record);
     else
@@ -71,19 +75,20 @@ static inline void add_process(struct weir_writer *writer, const struct job *job
                                const struct process *process, int number)
 {
     const struct weir_module *module = &weir_modules[WEIR_PROCESS];
-    union weir_value values[PROCESS_COUNTERS] = {
-        [PROCESS_NUMBER].integer = number,
-        [PROCESS_PARENT].integer = WEIR_UNKNOWN,
-        [PROCESS_PID].integer = process - job->processes,
-        [PROCESS_STEP_RANK].integer = process->rank,
-        [PROCESS_STEP_RANKS].integer = job->sizes[process->step],
-        [PROCESS_F_END_TIMESTAMP].real = SECONDS};
+    union weir_value values[PROCESS_COUNTERS] = {[PROCESS_NUMBER].integer = number,
+                                                 [PROCESS_PARENT].integer = WEIR_UNKNOWN,
+                                                 [PROCESS_PID].integer = process - job->processes,
+                                                 [PROCESS_STEP_RANK].integer = process->rank,
+                                                 [PROCESS_STEP_RANKS].integer =
+                                                     job->sizes[process->step],
+                                                 [PROCESS_F_END_TIMESTAMP].real = SECONDS};
     for (int i = 0; i < module->counter_count; i++)
         if (module->counters[i].type == WEIR_TYPE_TEXT)
             values[i].text = "";
     values[PROCESS_HOST].text = file_names[process->host];
     values[PROCESS_ROLE].text = process->is_rank ? "rank" : "other";
-    weir_writer_add_record(writer, &(struct weir_record){module, named(writer, "app"), process->rank, values});
+    weir_writer_add_record(
+        writer, &(struct weir_record){module, named(writer, "app"), process->rank, values});
 }
 
 static inline void add_shares(struct weir_writer *writer, const struct process **own, int count,
@@ -110,7 +115,8 @@ static inline void add_shares(struct weir_writer *writer, const struct process *
 }
 
 /* As the collector does. An early part has half of the bytes. False if the host has no ranks. */
-static inline bool write_part(const struct job *job, int step, int host, bool is_early, struct scratch *file)
+static inline bool write_part(const struct job *job, int step, int host, bool is_early,
+                              struct scratch *file)
 {
     const struct process *own[PROCESSES];
     int count = 0;
@@ -128,11 +134,17 @@ static inline bool write_part(const struct job *job, int step, int host, bool is
     for (int rank = 0; rank < RANKS; rank++) {
         int64_t none[2] = {0}, bins[2] = {heat[rank] / 3, heat[rank] - heat[rank] / 3};
         if (heat[rank])
-            weir_writer_add_heatmap(writer, &(struct weir_heatmap){named(writer, "heatmap:POSIX"), rank, SECONDS / 2.0, 2, {none, bins}});
+            weir_writer_add_heatmap(
+                writer, &(struct weir_heatmap){
+                            named(writer, "heatmap:POSIX"), rank, SECONDS / 2.0, 2, {none, bins}});
     }
-    struct timespec start = {1000 + step * (job->is_side_by_side ? 1 : 2 * SECONDS), host * 1000000L};
-    struct weir_job about = {.ranks = job->sizes[step], .start = start, .end = {start.tv_sec + SECONDS, start.tv_nsec},
-                             .command = "app", .metadata = "weir_mpi=1\nweir_clock_error=7\n"};
+    struct timespec start = {1000 + step * (job->is_side_by_side ? 1 : 2 * SECONDS),
+                             host * 1000000L};
+    struct weir_job about = {.ranks = job->sizes[step],
+                             .start = start,
+                             .end = {start.tv_sec + SECONDS, start.tv_nsec},
+                             .command = "app",
+                             .metadata = "weir_mpi=1\nweir_clock_error=7\n"};
     *file = scratch_open();
     assert_true(weir_writer_finish(writer, &about, file->fd, &error));
     weir_writer_free(writer);
@@ -141,14 +153,15 @@ static inline bool write_part(const struct job *job, int step, int host, bool is
 
 struct pile {
     struct scratch files[STEPS * (HOSTS + 1)];
-    struct weir_part parts[STEPS * (HOSTS + 1)];
+    struct weir_job_part parts[STEPS * (HOSTS + 1)];
     size_t count;
 };
 
-static inline void pile_add(struct pile *pile, struct scratch file, enum weir_part_kind kind, uint64_t launch)
+static inline void pile_add(struct pile *pile, struct scratch file, enum weir_part_kind kind,
+                            uint64_t launch)
 {
     pile->files[pile->count] = file;
-    pile->parts[pile->count] = (struct weir_part){pile->files[pile->count].path, kind, launch};
+    pile->parts[pile->count] = (struct weir_job_part){pile->files[pile->count].path, kind, launch};
     pile->count++;
 }
 
@@ -181,7 +194,8 @@ static inline void cut(const struct job *job, uint64_t *seed, struct pile *pile)
             bool has_later = gathers && goes_on && random_below(seed, 4);
             if (!write_part(job, step, host, has_later, &file))
                 continue;
-            pile_add(gathers ? &tree : pile, file, gathers ? WEIR_PART_GATHERED : WEIR_PART_OF_STATION, launch);
+            pile_add(gathers ? &tree : pile, file,
+                     gathers ? WEIR_PART_GATHERED : WEIR_PART_OF_STATION, launch);
             if (has_later && write_part(job, step, host, false, &file))
                 pile_add(pile, file, WEIR_PART_LATER, launch);
             if (gathers && random_below(seed, 2))

@@ -77,10 +77,13 @@ static void check_record(struct debt *debt, const struct weir_cursor *row)
         all += owed[rank];
     for (int rank = 0; rank < ranks; rank++) {
         variance += pow((double)owed[rank] - (double)all / ranks, 2) / ranks;
-        assert_in_range(owed[rank], values[POSIX_FASTEST_RANK_BYTES].integer, values[POSIX_SLOWEST_RANK_BYTES].integer);
+        assert_in_range(owed[rank], values[POSIX_FASTEST_RANK_BYTES].integer,
+                        values[POSIX_SLOWEST_RANK_BYTES].integer);
     }
-    assert_int_equal(owed[values[POSIX_SLOWEST_RANK].integer], values[POSIX_SLOWEST_RANK_BYTES].integer);
-    assert_int_equal(owed[values[POSIX_FASTEST_RANK].integer], values[POSIX_FASTEST_RANK_BYTES].integer);
+    assert_int_equal(owed[values[POSIX_SLOWEST_RANK].integer],
+                     values[POSIX_SLOWEST_RANK_BYTES].integer);
+    assert_int_equal(owed[values[POSIX_FASTEST_RANK].integer],
+                     values[POSIX_FASTEST_RANK_BYTES].integer);
     assert_true(fabs(values[POSIX_F_VARIANCE_RANK_BYTES].real - variance) <= 1e-9 * variance);
     pay(&all, values[POSIX_BYTES_WRITTEN].integer);
     memset(owed, 0, sizeof *debt->records);
@@ -196,7 +199,8 @@ static void a_damaged_part_is_named_and_costs_only_its_ranks(void **state)
         assert_int_equal(summary->layers->bytes[WEIR_WRITE], 30);
         assert_int_equal(summary->hosts, 2);
         assert_float_equal(summary->clock_error * 1e6, 7, 1e-3);
-        assert_string_equal(summary->notes[0].text, "The log lacks 1 of 2 ranks (rank 1) in step 1.");
+        assert_string_equal(summary->notes[0].text,
+                            "The log lacks 1 of 2 ranks (rank 1) in step 1.");
         assert_string_equal(summary->notes[1].kind, "damaged-parts");
         weir_summary_free(summary);
         weir_log_close(log);
