@@ -83,7 +83,7 @@ RESOLVED = {
 
 
 def own_rows(topic, log):
-    """The library opens other files for itself on several hosts, from other places."""
+    """What starts ranks on other hosts has sites of its own."""
     return [row for row in show(topic, log) if topic != "sites" or "report_tour" in row["name"]]
 
 
@@ -108,7 +108,11 @@ def test_a_script_on_three_hosts_reads_as_on_one(tmp_path):
 
     def script(launcher):
         commands = [[*OPEN_MPI.launch(2), program, "a"], [*launcher, program, "b"]]
-        return ["sh", "-ec", "\n".join(shlex.join(map(str, each)) for each in (*commands, commands[0]))]
+        return [
+            "sh",
+            "-ec",
+            "\n".join(shlex.join(map(str, each)) for each in (*commands, commands[0])),
+        ]
 
     weir("run", "-q", "-o", "one", "--", *script(OPEN_MPI.launch(6)))
     with cluster_in(tmp_path) as cluster:

@@ -200,7 +200,8 @@ struct step {
 static int by_start(const void *first, const void *second)
 {
     const struct step *a = first, *b = second;
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : (a->number > b->number) - (a->number < b->number);
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
+                                : (a->number > b->number) - (a->number < b->number);
 }
 
 /* The steps of a block lie between the others. */

@@ -82,7 +82,12 @@ function offsetView(plot) {
     "div",
     "",
     chooser("Colour", colourings, (index) => offsetChart(strokes, x, y, index === 1)),
-    make("p", "aside", `${totals}${joined} ${clocksNote()}`.trimEnd(), plot.layer === "MPI-IO" && OF_VIEWS),
+    make(
+      "p",
+      "aside",
+      `${totals}${joined} ${clocksNote()}`.trimEnd(),
+      plot.layer === "MPI-IO" && OF_VIEWS,
+    ),
   );
 }
 

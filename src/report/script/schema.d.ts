@@ -77,4 +77,11 @@ export interface Sections extends Record<Topic, Table> {
 }
 
 export type Topic =
-  "calls" | "sites" | "comms" | "types" | "hints" | "regions" | "steps" | "processes";
+  | "calls"
+  | "sites"
+  | "comms"
+  | "types"
+  | "hints"
+  | "regions"
+  | "steps"
+  | "processes";
