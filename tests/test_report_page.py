@@ -199,6 +199,9 @@ def test_a_real_run_fills_every_section(browser, tour):
     assert sorted(browser.texts("#peers bdi")) == ["0 → 1", "1 → 2", "2 → 3", "3 → 0"]
     assert browser.texts("#regions bdi") == ["step", "exchange"]
     assert len(browser.texts("#processes .branch")) == 5
+    assert len(browser.texts("#steps .branch")) == 1
+    browser.one("#steps .toggle").click()
+    assert len(browser.texts("#steps .lines div")) == 3
     assert browser.texts("#offsets [class^=title]")[0].startswith("Offset (")
     browser.one("#offsets button", "By rank").click()
     browser.one("#sites input").send_keys("sendrecv")

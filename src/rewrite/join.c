@@ -95,7 +95,11 @@ static bool join(struct weir_joint *joint, struct weir_parts_to_join *all, int f
     for (size_t i = 0; i < rewrite->inputs.count; i++)
         if (!count_processes(joint, &rewrite->inputs.items[i]))
             return weir_fail_memory(error);
-    if (!weir_rewrite_each(rewrite, count_part, joint, error) ||
+    bool is_counted = weir_rewrite_each(rewrite, count_part, joint, error);
+    size_t names = joint->seen_keys.count;
+    weir_index_free(&joint->seen_keys);
+    weir_index_free(&joint->ranks_of_keys);
+    if (!is_counted || !(weir_index_reserve(&rewrite->ids, names) || weir_fail_memory(error)) ||
         !weir_rewrite_each(rewrite, copy_part, joint, error))
         return false;
     weir_joint_release(joint);
@@ -125,7 +129,6 @@ bool weir_parts_fill(void *parts_to_join, int fd, struct weir_error *error)
     free(joint.heat.items);
     weir_index_free(&joint.rank_numbers);
     weir_index_free(&joint.key_numbers);
-    weir_index_free(&joint.ranks_of_keys);
     weir_index_free(&joint.heat_numbers);
     weir_index_free(&joint.layouts);
     weir_rewrite_free(&joint.rewrite);

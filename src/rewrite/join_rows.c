@@ -51,7 +51,7 @@ static struct weir_key_use use_of_key(const struct weir_joint *joint,
                                       const struct weir_record *record)
 {
     size_t number = weir_index_find(&joint->key_numbers, key_of(record->module, record->id));
-    return number == WEIR_ABSENT ? (struct weir_key_use){0} : joint->keys.items[number];
+    return number == WEIR_ABSENT ? (struct weir_key_use){1, 1} : joint->keys.items[number];
 }
 
 static bool take_detail(const struct weir_cursor *row, void *context, struct weir_error *error)
@@ -91,14 +91,22 @@ static bool count_share(struct pass *pass, const struct weir_cursor *row, int64_
     struct weir_joint *joint = pass->joint;
     uint64_t key = key_of(pass->record.module, weir_cursor_id(row));
     int64_t rank = rank_of(row) + pass->copy->input->first_rank;
-    struct weir_key_use *use = weir_index_item(&joint->key_numbers, &joint->keys, key, NULL);
     size_t known = joint->ranks_of_keys.count,
            number =
                use_of_rank(joint, rank).processes > 1
                    ? weir_index_add(&joint->ranks_of_keys, weir_hash_word(key) + (uint64_t)rank)
                    : known;
-    if (!use || number == WEIR_ABSENT)
+    size_t seen = joint->seen_keys.count, place = weir_index_add(&joint->seen_keys, key);
+    if (number == WEIR_ABSENT || place == WEIR_ABSENT)
         return weir_fail_memory(error);
+    if (place == seen)
+        return true;
+    bool is_second;
+    struct weir_key_use *use = weir_index_item(&joint->key_numbers, &joint->keys, key, &is_second);
+    if (!use)
+        return weir_fail_memory(error);
+    if (is_second)
+        *use = (struct weir_key_use){1, 1};
     use->processes++;
     use->ranks += number == known;
     return true;

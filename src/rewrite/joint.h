@@ -39,8 +39,9 @@ struct weir_joint {
 
     struct weir_index rank_numbers;
     WEIR_VECTOR(struct weir_rank_use) ranks;
-    /* A key is an id in a module whose records are reduced over ranks. */
-    struct weir_index key_numbers, ranks_of_keys;
+    /* A key is an id in a module whose records are reduced over ranks. Most are one process's,
+     * and only the others get a number, so that copying searches a small table. */
+    struct weir_index key_numbers, seen_keys, ranks_of_keys;
     WEIR_VECTOR(struct weir_key_use) keys;
 
     /* The sums of ranks that several parts have a share in. */

@@ -107,7 +107,7 @@ static bool publish(const struct list *list, bool is_closed, bool force, char pa
     *is_whole = all.is_whole;
     /* The mark keeps the folder, since what is damaged now may be copied again or mended. */
     if (all.damaged)
-        (void)!symlinkat(".", list->parts->fd, DAMAGED);
+        weir_parts_mark(list->parts, DAMAGED);
     else if (is_published)
         unlinkat(list->parts->fd, DAMAGED, 0);
     return is_published;

@@ -32,8 +32,6 @@ function lifeColumn(name) {
 }
 
 export function stepsSection() {
-  const { rows } = sectionData("steps");
-  if (rows.length === 1) return "The job had one launch.";
   /** @param {Row} file */
   const line = (file) => make("div", "", `${formatSeconds(file.io_seconds)} on ${file.name}`);
   /** @param {Row} row */
