@@ -1,6 +1,7 @@
 """Launches stay apart as steps, and a job of several hosts is described as it would be on one."""
 
 import json
+import os
 import shlex
 
 import pytest
@@ -124,3 +125,25 @@ def test_a_script_on_three_hosts_reads_as_on_one(tmp_path):
     assert job["hosts"] == 3
     assert "clocks" in [note["kind"] for note in job["notes"]]
     assert "6 ranks on 3 hosts, 3 steps" in weir("summary", "three").stdout
+
+
+def test_a_damaged_part_is_named_and_kept_and_joins_once_it_is_mended(tmp_path):
+    def run_rank(rank):
+        environment = {**os.environ, "RANK": str(rank), "WORLD_SIZE": "3"}
+        weir("run", "-q", "-o", "log", "--", "cp", __file__, f"copy{rank}", env=environment)
+
+    run_rank(0)
+    (part,) = tmp_path.glob("*.parts/s-*")
+    run_rank(1)
+    sound = part.read_bytes()
+    part.write_bytes(sound[:-10])
+    (tmp_path / "log").unlink()
+    assert part.name in weir("recover", "log").stderr
+    assert [note["kind"] for note in summary("log")["notes"]][:2] == [
+        "missing-ranks",
+        "damaged-parts",
+    ]
+    assert show("steps", "log")[0]["missing"] == "ranks 0, 2"
+    part.write_bytes(sound)
+    weir("recover", "log")
+    assert show("steps", "log")[0]["missing"] == "rank 2"
