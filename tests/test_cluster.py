@@ -231,6 +231,17 @@ def test_an_unprofiled_rank_and_a_pending_receive_hang_nothing(cluster, mpi):
     assert "1 of 6 ranks (rank 2)" in notes()["missing-ranks"]
 
 
+def test_a_host_that_cannot_see_the_logs_folder_still_runs_its_ranks(cluster):
+    Path("disk/logs").mkdir(parents=True)
+    profiled = [WEIR, "run", "-q", "-o", f"disk/logs/{LOG}", build("cluster_job.c", mpi=MPICH)]
+    with cluster.hosts[2].lacking(Path("disk").resolve()):
+        done = cluster.first.run(*cluster.launch(MPICH, 2), *profiled)
+    assert "rank 4 on cedar runs without a profile" in done.stderr
+    os.chdir("disk/logs")
+    cluster.settle()
+    assert "4-5" in notes()["missing-ranks"]
+
+
 def test_a_wrapper_that_sheds_weir_has_not_died(cluster, mpi):
     most = shell(f'[ {RANK} != 2 ] || unset LD_PRELOAD; exec "$@"')
     cluster.first.run(*RUN, *cluster.launch(mpi, 2), *most, build("cluster_job.c", mpi=mpi))

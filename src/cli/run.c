@@ -151,6 +151,30 @@ static bool choose_log(struct run *run, struct weir_error *error)
             weir_parts_exist(ledger));
 }
 
+/* Hosts may see different files, and ranks that start would wait for ever for one that refused. */
+static bool may_refuse(const struct run *run)
+{
+    return !run->standing.ranks || run->standing.reach == WEIR_ONE_HOST;
+}
+
+/* Tells whether there is still a place for the log. */
+static bool make_do(struct run *run)
+{
+    struct weir_ledger *ledger = &run->post.folder.ledger;
+    const char *output = run->post.settings.output.text;
+    struct weir_error cause, warning;
+    bool has_place = weir_destination_choose(output, weir_program_behind(run->words), true,
+                                             ledger->destination, &cause);
+    if (has_place)
+        weir_fail(&warning, "%s exists, and is kept; the log will go beside it", output);
+    else
+        weir_fail(&warning, "%s; rank %d on %s runs without a profile", cause.message,
+                  run->standing.rank, ledger->host);
+    if (!has_place || run->standing.rank == 0)
+        weir_command_failed(&warning);
+    return has_place;
+}
+
 /* Darshan's settings never stop a job. If their log exists, the new one goes beside it. */
 static void adopt_darshan_settings(struct run *run, struct weir_error *warning)
 {
@@ -202,9 +226,10 @@ static int run_main(int argc, char **argv)
     weir_station_identify(post, &run.standing);
     if (!run.standing.ranks)
         post->folder.ledger.kinship.tenure = WEIR_OF_RUN;
-    if (!choose_log(&run, &error))
+    bool is_chosen = choose_log(&run, &error);
+    if (!is_chosen && may_refuse(&run))
         return fail_to_start(&error, 0);
-    if (!open_post(&run)) {
+    if (!(is_chosen || make_do(&run)) || !open_post(&run)) {
         execvp(run.words[0], run.words);
         int cause = errno;
         weir_fail_errno(&error, "%s", run.words[0]);

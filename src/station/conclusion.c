@@ -84,11 +84,19 @@ static bool is_part(const struct weir_harvest *harvest)
            (kinship->tenure != WEIR_OF_KEEPER && weir_parts_exist(ledger));
 }
 
+/* As when the ranks' program was not found. An empty log would be in the way of the next attempt.
+ */
+static bool never_started(const struct weir_harvest *harvest)
+{
+    return harvest->ledger->kinship.tenure == WEIR_OF_LAUNCH && !harvest->digests.count &&
+           !harvest->ends.count && !harvest->unreadable && !harvest->raided;
+}
+
 static bool conclude(struct weir_folder *folder, struct weir_harvest *harvest, bool is_eager,
                      struct weir_assembly *assembly, struct weir_error *error)
 {
     const struct weir_kinship *kinship = &folder->ledger.kinship;
-    bool is_wanted = !kinship->needs_mpi || weir_harvest_used_mpi(harvest);
+    bool is_wanted = kinship->needs_mpi ? weir_harvest_used_mpi(harvest) : !never_started(harvest);
     if (is_wanted ? !is_part(harvest) : !kinship->has_entered) {
         if (is_wanted && !weir_harvest_publish(harvest, folder, assembly->path, error))
             return false;

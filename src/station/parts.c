@@ -3,6 +3,7 @@
 #include "station/parts.h"
 
 #include "base/hash.h"
+#include "base/syscall.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,6 +11,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define CLOCK "clock"
 
 enum { MARK_LONGEST = sizeof WEIR_PARTS_OPEN "/0123456789abcdef" };
 
@@ -68,12 +71,30 @@ void weir_parts_close(struct weir_parts *parts)
     parts->fd = -1;
 }
 
+/* Ages are read off the file system's clock, since this host's may be far from it. A launch that
+ * was cut short leaves its parts as it ends, which must not make it look young. */
+static bool is_of_earlier_launch(const char *path, const struct stat *folder)
+{
+    struct weir_parts parts;
+    struct stat now, first;
+    if (!weir_parts_open_path(&parts, path))
+        return false;
+    bool is_cut = weir_parts_has(&parts, WEIR_PARTS_CUT) &&
+                  fstatat(parts.fd, WEIR_PARTS_LOG, &first, AT_SYMLINK_NOFOLLOW) == 0;
+    /* A preloaded library that shifts the time would put its own in place of the NULL. */
+    bool is_old = weir_syscall(SYS_utimensat, parts.fd, CLOCK, NULL, AT_SYMLINK_NOFOLLOW) == 0 &&
+                  fstatat(parts.fd, CLOCK, &now, AT_SYMLINK_NOFOLLOW) == 0 &&
+                  now.st_mtime - (is_cut ? &first : folder)->st_mtime >= WEIR_SECONDS_TO_MEET;
+    weir_parts_close(&parts);
+    return is_old;
+}
+
 /* Its new name comes of the folder itself, so a second host that tries this moves nothing. */
 void weir_parts_retire(const struct weir_ledger *ledger)
 {
     char path[PATH_MAX], aside[PATH_MAX];
     struct stat info;
-    if (!find(ledger, path, &info) || time(NULL) - info.st_mtime < WEIR_SECONDS_TO_MEET)
+    if (!find(ledger, path, &info) || !is_of_earlier_launch(path, &info))
         return;
     spell(ledger, weir_hash_word(ledger->kinship.token ^ info.st_ino), aside);
     rename(path, aside);
@@ -115,7 +136,8 @@ static bool furnish(const struct weir_parts *parts, const struct weir_ledger *le
         return false;
     if (symlinkat(basename(ledger->destination), parts->fd, WEIR_PARTS_LOG) != 0)
         return errno == EEXIST;
-    return (!kinship->is_enclosed || sign_in(parts, kinship->token)) &&
+    return weir_parts_mark(parts, CLOCK) &&
+           (!kinship->is_enclosed || sign_in(parts, kinship->token)) &&
            (!ledger->force || weir_parts_mark(parts, WEIR_PARTS_FORCE));
 }
 

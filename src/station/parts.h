@@ -4,6 +4,7 @@
  *   open/TAG      a mark for each station that has yet to leave, and for an enclosing `weir run`
  *   *.part        the parts, named by their kind, launch and tag
  *   cut           there if some part was cut short
+ *   clock         touched to learn the file system's time
  *   lock, joined  the first is held while joining; the second tells what the last join wrote
  *
  * and the files of each launch's roll call. */
