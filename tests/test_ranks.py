@@ -67,3 +67,11 @@ def test_a_mistyped_program_leaves_no_log(local):
     variables = ["RANK=0", "WORLD_SIZE=2", f"LOCAL_WORLD_SIZE={local}"]
     run("env", *variables, WEIR, "run", "-o", LOG, "./absent", status=127)
     assert os.listdir() == []
+
+
+def test_variables_left_around_mpiexec_do_not_number_its_ranks(mpi):
+    command = [WEIR, "run", "-q", "-o", LOG, "sh", "-c", "printf x >> data"]
+    run("env", "RANK=0", "WORLD_SIZE=8", *mpi.launch(2), *command)
+    assert Dump(Path(LOG).resolve()).header["nprocs"] == "2"
+    assert written() == 2
+    assert sorted(os.listdir()) == ["data", LOG]

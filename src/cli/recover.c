@@ -1,12 +1,12 @@
 /* weir recover: finds what dead jobs left, and has each folder finished with its owner's rights. */
 #include "cli/options.h"
+#include "cli/recovery.h"
 #include "collect/listing.h"
 #include "collect/sure.h"
 #include "launch/child.h"
 #include "launch/darshan_settings.h"
 #include "launch/deputy.h"
 #include "station/assembly.h"
-#include "station/recovery.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -116,9 +116,10 @@ void weir_environment_print(struct weir_post *post, FILE *out)
     list_variables(post, print_variable, out);
 }
 
+/* A rank may start processes on other hosts too. */
 static bool set_parts(const struct weir_ledger *ledger)
 {
-    return ledger->kinship.tenure == WEIR_OF_RUN
+    return ledger->kinship.tenure == WEIR_OF_RUN || ledger->kinship.has_entered
                ? set(WEIR_PARTS_VARIABLE, "%" PRIx64 ":%d:%s", ledger->kinship.token, ledger->force,
                      ledger->destination)
                : unsetenv(WEIR_PARTS_VARIABLE) == 0;

@@ -28,7 +28,7 @@ static const struct launcher {
     {"PMI_RANK", "PMI_SIZE", "PMI_LOCAL_SIZE", {"PALS_APID", "FLUX_JOB_ID", "PMI_JOBID"}},
 };
 
-enum { HYDRA = 2, SLURM = 3 };
+enum { TORCH, OPEN_MPI, HYDRA, SLURM };
 
 static int64_t number_in(const char *name)
 {
@@ -58,13 +58,22 @@ static uint64_t mark_of(const struct launcher *launcher, int64_t ranks)
     return mark | 1;
 }
 
+/* Unless torchrun set them, RANK and WORLD_SIZE may be left from a script around mpiexec. */
+static bool is_torch_overruled(void)
+{
+    return number_in(launchers[TORCH].local_ranks) < 0 &&
+           (number_in(launchers[OPEN_MPI].local_ranks) > 0 ||
+            number_in(launchers[HYDRA].local_ranks) > 0);
+}
+
 struct weir_standing weir_standing_read(void)
 {
     for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
         const struct launcher *launcher = &launchers[i];
         int64_t rank = number_in(launcher->rank);
         int64_t ranks = rank < 0 ? 0 : number_in(launcher->ranks);
-        if (rank < 0 || rank >= ranks || (i == HYDRA && number_in(launcher->local_ranks) < 0))
+        if (rank < 0 || rank >= ranks || (i == TORCH && is_torch_overruled()) ||
+            (i == HYDRA && number_in(launcher->local_ranks) < 0))
             continue;
         /* The shell of `srun --pty` is a task in name only. */
         if (ranks == 1 || (i == SLURM && secure_getenv("SLURM_PTY_PORT")))

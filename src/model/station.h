@@ -17,8 +17,7 @@ enum weir_tenure {
 /* In a station's folder. The first two are folders with a file for each process, named by its id.
  * Whoever can remove such a folder knows that it is the last, and none can join after it. */
 #define WEIR_PRESENT "present"         /* those who found or made the station, while they run */
-#define WEIR_UNFINALISED "unfinalised" /* ranks, until MPI_Finalize; absent if none is to gather   \
-                                        */
+#define WEIR_UNFINALISED "unfinalised" /* ranks, until MPI_Finalize, if they are to gather */
 #define WEIR_BELL "bell"               /* a FIFO for requests, which the keeper holds open */
 #define WEIR_ANSWER "answer"           /* appears whole; empty if the request failed */
 #define WEIR_BRANCH "branch-"          /* and a number: the log of a branch of the tree */

@@ -1,5 +1,5 @@
 /* A log is told of only at the end, since each part that is added replaces it. */
-#include "station/recovery.h"
+#include "cli/recovery.h"
 
 #include "cli/command.h"
 #include "cli/summary.h"
