@@ -2,7 +2,7 @@
 #include "cli/diff_text.h"
 
 #include "analysis/diff/threshold.h"
-#include "cli/terminal.h"
+#include "base/terminal.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* weir jobs: many logs, ranked by what they lost. */
+#include "base/terminal.h"
 #include "cli/many_logs.h"
-#include "cli/terminal.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* The rows of an SQL statement as aligned text. The first rows are held to find the widths, and the
  * rest are printed as they come. */
+#include "base/terminal.h"
 #include "base/vector.h"
 #include "cli/dump_text.h"
 #include "cli/result.h"
-#include "cli/terminal.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Any table as aligned text. One pass over the rows finds the widths, and a second prints. */
 #include "base/error.h"
+#include "base/terminal.h"
 #include "cli/show_views.h"
-#include "cli/terminal.h"
 #include "weir/format.h"
 
 #include <inttypes.h>

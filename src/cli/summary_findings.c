@@ -1,6 +1,6 @@
 /* The lines of a summary that tell what to change. */
+#include "base/terminal.h"
 #include "cli/summary_views.h"
-#include "cli/terminal.h"
 #include "weir/format.h"
 
 enum { TOLD_IN_FULL = 3 };

@@ -1,7 +1,7 @@
 /* A summary as one screen of text. */
 #include "analysis/amount.h"
+#include "base/terminal.h"
 #include "cli/summary_views.h"
-#include "cli/terminal.h"
 #include "weir/format.h"
 
 #include <inttypes.h>

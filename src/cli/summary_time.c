@@ -1,6 +1,6 @@
 /* The lines of a summary that tell where the wall time went. */
+#include "base/terminal.h"
 #include "cli/summary_views.h"
-#include "cli/terminal.h"
 #include "weir/format.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Lays a snapshot out as lines: for each job its rates, who waits for whom, files and processes. */
 #include "cli/top.h"
 
-#include "cli/terminal.h"
+#include "base/terminal.h"
 #include "collect/program.h"
 #include "collect/sure.h"
 #include "weir/format.h"

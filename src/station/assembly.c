@@ -2,7 +2,7 @@
 #include "station/assembly.h"
 
 #include "base/hash.h"
-#include "cli/terminal.h"
+#include "base/terminal.h"
 #include "collect/listing.h"
 #include "collect/sure.h"
 

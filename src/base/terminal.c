@@ -1,5 +1,5 @@
 /* Writes untrusted text so that it stays text. */
-#include "cli/terminal.h"
+#include "base/terminal.h"
 
 #include "weir/format.h"
 
