@@ -2,10 +2,10 @@
 the versions and modules that Weir does not write."""
 
 import struct
-import zlib
 from pathlib import Path
 
 from darshan_builder import EDITIONS, VERSION_2, Log, every_module, log_2, numbered, record_2
+from made_logs import inflated
 from support import REPO, weir
 from trace_builder import STACK, traced_log
 
@@ -27,15 +27,6 @@ def trimmed(spool):
         chunks.append(spool[:32] + struct.pack("<Q", kept) + spool[40:kept])
         spool = spool[size:]
     return b"".join(chunks)
-
-
-def inflated(stored):
-    raw = b""
-    while stored:
-        stream = zlib.decompressobj()
-        raw += stream.decompress(stored)
-        stored = stream.unused_data
-    return raw
 
 
 def uncompressed(log):

@@ -1,4 +1,4 @@
-/* A log is told of only at the end, since each part that is added replaces it. */
+/* Recovers dead jobs. A log is told of only at the end, since each added part replaces it. */
 #include "cli/recovery.h"
 
 #include "cli/command.h"
