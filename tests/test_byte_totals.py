@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import MIB, PROGRAMS, profile, require, run, tool
+from support import MIB, PROGRAMS, WEIR, profile, require, run, tool, weir
 
 pytestmark = pytest.mark.plain_build_only
 
@@ -116,14 +116,53 @@ def test_cxx_streams(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn", "forkserver"])
-def test_a_pool_over_five_thousand_files(tmp_path, method):
+def test_a_pool_over_twenty_thousand_files(tmp_path, method):
     Path("in").mkdir()
-    files = {f"in/{number}": number + 1 for number in range(5000)}
+    files = {f"in/{number}": number % 97 + 1 for number in range(20_000)}
+    # Links are far quicker to make and remove than files.
+    for size in set(files.values()):
+        Path(f"of-{size}").write_bytes(bytes(size))
     for name, size in files.items():
-        Path(name).write_bytes(bytes(size))
+        Path(name).hardlink_to(f"of-{size}")
     # Leaving the block ends the workers with SIGTERM.
     script = f"""if True:
         import multiprocessing, pathlib
         with multiprocessing.get_context({method!r}).Pool(4) as pool:
             pool.map(pathlib.Path.read_bytes, pathlib.Path("in").iterdir())"""
-    assert moved(profile(tmp_path, "/usr/bin/python3", "-c", script), "READ") == files
+    weir("run", "-q", "-o", "log", "--", "/usr/bin/python3", "-c", script)
+    # A Dump of every counter would take seconds to parse.
+    pipeline = '"$0" dump log | grep -F POSIX_BYTES_READ | grep -F "$1/" | cut -f5,6'
+    read = Counter()
+    for size, path in map(str.split, run("sh", "-c", pipeline, WEIR, tmp_path).stdout.splitlines()):
+        read[path.removeprefix(f"{tmp_path}/")] += int(size)
+    assert dict(+read) == files
+
+
+def test_what_children_read_counts_once_however_they_start(tmp_path, inputs):
+    script = """if True:
+        import os
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        os.read(os.open("in/small", os.O_RDONLY), 1)
+        if os.fork() == 0:
+            os.read(os.open("in/odd", os.O_RDONLY), 70_001)
+            os._exit(0)
+        os.wait()
+        os.waitpid(os.posix_spawnp("head", ["head", "-c100", "in/large"], os.environ), 0)
+        os.execvp("head", ["head", "-c20", "in/large"])"""
+    job = profile(tmp_path, "/usr/bin/python3", "-Sc", script)
+    assert moved(job, "READ") == INPUTS | {"in/large": 120}
+
+
+def test_workers_that_are_killed_as_they_exit_lose_nothing(tmp_path):
+    script = """if True:
+        import subprocess, time
+        for n in range(60):
+            worker = subprocess.Popen(["sh", "-c", f"printf abcd > {n}; echo"], stdout=-1)
+            worker.stdout.read(1)
+            moment = time.perf_counter() + n * 5e-6
+            while time.perf_counter() < moment:
+                pass
+            worker.kill()
+            worker.communicate()"""
+    job = profile(tmp_path, "/usr/bin/python3", "-Sc", script)
+    assert moved(job, "WRITTEN") == {str(n): 4 for n in range(60)}

@@ -61,6 +61,15 @@ def test_a_tiny_budget_keeps_totals(fast_folder):
     assert notes(log, "folded")
 
 
+def test_each_truncation_and_removal_is_counted_and_timed(tmp_path):
+    job = profile(tmp_path, "sh", "-c", "truncate -s 9 $(seq 100) && rm $(seq 100)")
+    for name in map(str, range(1, 101)):
+        assert job.file("POSIX", name)["OPENS"] == 1
+        meta = job.file("META", name)
+        assert meta.pick("TRUNCATES", "UNLINKS") == (1, 1)
+        assert meta["F_TIME"] > 0
+
+
 def test_short_processes_are_packed_and_keep_totals(tmp_path):
     script = """for i in $(seq 400); do /bin/echo abc >> lines; done
         until [ -s "${WEIR_JOB##*:}/pack" ]; do sleep 0.05; done"""

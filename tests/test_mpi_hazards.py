@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support import build, in_order, profile
+from losses import notes
+from support import MPICH, OPEN_MPI, Dump, build, in_order, profile, weir
 
 STAGES = ["constructor", "before-init", "in-finalize", "after-finalize", "exit-handler"]
 
@@ -51,3 +52,40 @@ def test_fortran_gets_its_ierr_and_a_log(tmp_path, mpi, binding, ending):
     job = profile(tmp_path, *launcher, program, ending)
     assert job.file("MPI-IO", "data").pick("INDEP_WRITES", "BYTES_WRITTEN") == (ranks, 4 * ranks)
     assert job.file("POSIX", "text")["BYTES_WRITTEN"] == 10 * ranks
+
+
+def greet(log, mpi, ranks, *how, options=()):
+    command = [*mpi.launch(ranks), build("mpi_hello.c", mpi=mpi), *how]
+    assert weir("run", "-q", "-o", log, *options, "--", *command).stdout == "hello\n"
+    job = Dump(log)
+    assert (job.header["nprocs"], job.header.get("weir_unfinished", "0")) == (str(ranks), "0")
+    return job
+
+
+@pytest.mark.plain_build_only
+def test_a_job_in_which_one_rank_prints_ends_with_or_without_a_file(tmp_path, any_mpi):
+    job = greet(tmp_path / "bare.darshan", any_mpi, 2)
+    assert job.module("MPI-IO") == []
+    # A stream that all ranks have is one record, with each rank's share as detail.
+    [printed] = job.named("STDIO", "<STDOUT>")
+    streams = Dump(job.log, "--detail").named("STDIO", "<STDOUT>")
+    assert {each.rank for each in streams if each["BYTES_WRITTEN"]} - {-1} == {0}
+    assert printed["BYTES_WRITTEN"] == 6
+    job = greet(tmp_path / "open.darshan", any_mpi, 2, "open")
+    assert job.file("MPI-IO", "data")["COLL_OPENS"] == 2
+
+
+@pytest.mark.plain_build_only
+def test_one_rank_runs_out_of_memory_while_the_others_idle(tmp_path):
+    job = greet(tmp_path / "job.darshan", MPICH, 4, "uneven", options=["--memory", "1M"])
+    made = [each for each in job.module("POSIX") if each.name.startswith(f"{tmp_path}/")]
+    assert sum(each["BYTES_WRITTEN"] for each in made) == 3 * 5000
+    assert [each.rank for each in job.module("PROCESS") if each["FOLDED_CALLS"]] == [1]
+    assert "--memory" in notes(job.log, "folded")[0]
+
+
+@pytest.mark.plain_build_only
+def test_small_open_mpi_jobs_in_a_row_all_leave_whole_logs(tmp_path):
+    for attempt in range(3):
+        job = greet(tmp_path / f"{attempt}.darshan", OPEN_MPI, 4, "open")
+        assert job.file("MPI-IO", "data")["COLL_OPENS"] == 4

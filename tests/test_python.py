@@ -21,6 +21,7 @@ import polars
 import pyarrow
 import pytest
 
+import large_logs
 import support
 from darshan_builder import FILE_ID, PACKERS, START, Log, every_module, heat, plain, trace, words
 from python_package import package as weir
@@ -235,6 +236,14 @@ def test_names_of_any_bytes_are_valid_text():
     pyarrow.table(table).validate(full=True)
     assert pyarrow.array(table["name"]).to_pylist() == expected
     assert table.to_pandas()["name"].tolist() == numpy.asarray(table["name"]).tolist() == expected
+
+
+def test_a_huge_table_of_names_is_read():
+    names = [f"/data/{n:0200}" for n in range(1, 100_001)]
+    stored = large_logs.names(enumerate(names, 1))
+    records = large_logs.packed(large_logs.written(n, 0, 0.5) for n in (1, len(names)))
+    log = opened(Log(modules={"STDIO": (2, [])}).build(names=stored, STDIO=records))
+    assert pyarrow.array(log.records("STDIO")["name"]).to_pylist() == [names[0], names[-1]]
 
 
 def test_what_was_read_outlives_its_log():

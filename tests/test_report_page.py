@@ -12,6 +12,7 @@ from browser import chromium, data_of, report
 from large_logs import many_files, many_ranks, many_subarrays
 from made_logs import POSIX, heat, make_log, posix
 from support import BUILD, OPEN_MPI, REPO, build, shared, weir
+from trace_builder import STACK, traced_log
 
 pytestmark = pytest.mark.plain_build_only
 
@@ -235,6 +236,18 @@ def test_pictures_tell_their_limits(browser, tour):
     assert browser.texts("#sizes .aside") == ["The log counts no sizes for STDIO."]
     browser.one("#offsets option", "MPI-IO").click()
     assert "as if it had no gaps" in browser.texts("#offsets .aside")[0]
+
+
+@pytest.mark.parametrize("records", [[], [posix(1, 0, 10)]], ids=["empty", "untraced"])
+def test_a_log_without_a_trace_says_how_to_get_one(browser, records):
+    browser.open(report(make_log("log", *records)))
+    assert "It takes a trace: use weir run --trace." in browser.texts("dd")
+
+
+def test_a_trace_of_posix_alone_is_drawn(browser):
+    Path("log").write_bytes(traced_log(STACK[:2]))
+    browser.open(report("log"))
+    assert len(browser.texts("#offsets canvas")) == 1
 
 
 def test_names_stay_text(browser, tour):

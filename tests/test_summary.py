@@ -6,10 +6,13 @@ import re
 import signal
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 
-from support import MIB, WEIR, Dump, shared, weir
+import darshan_builder
+import finding_support
+from support import MIB, PROGRAMS, WEIR, Dump, run, shared, tool, weir
 
 LOG = "job.darshan"
 
@@ -193,3 +196,38 @@ def test_the_split_adds_up_to_the_wall_time(shared_job):
         assert min(result["split"][row].values()) > 0
     for line in weir("summary", shared_job.log).stdout.splitlines()[3:5]:
         assert sum(map(float, re.findall(r"([\d.]+)%", line))) == pytest.approx(100)
+
+
+@pytest.mark.plain_build_only
+def test_threads_that_wait_at_once_are_told_apart_from_elapsed_time():
+    record("/usr/bin/python3", "-S", PROGRAMS / "lock_waiters.py")
+    result = summary()
+    elapsed = result["io"]["slowest"]["seconds"]
+    assert 0.1 < elapsed <= result["wall_seconds"]
+    assert result["io"]["thread_seconds"] > elapsed + 0.7
+    assert "added up over all threads" in weir("summary", LOG).stdout
+
+
+@pytest.mark.plain_build_only
+def test_ten_million_traced_calls_need_less_memory_than_they_fill():
+    """Unpacked, they are 305 MiB."""
+    calls = darshan_builder.trace([[0, 10, 0.5, 1.0]] * 10_000, [])
+    modules = {"POSIX": (4, [darshan_builder.plain(69, 17)]), "DXT_POSIX": (1, [calls])}
+    log = darshan_builder.Log(modules=modules)
+    Path(LOG).write_bytes(log.build(DXT_POSIX=log.regions()["DXT_POSIX"] * 1000))
+    limited = [tool("prlimit"), f"--as={256 * MIB}", WEIR]
+    assert darshan_builder.PATH in run(*limited, "summary", LOG).stdout
+
+
+@pytest.mark.parametrize(("way", "done"), [("WRITE", "WRITTEN"), ("READ", "READ")])
+@pytest.mark.parametrize("beneath", [0, 16, 64])
+def test_more_bytes_in_mpi_io_than_in_posix_get_a_note(way, done, beneath):
+    def moving(module, calls, size):
+        counters = {calls: 1, f"BYTES_{done}": size * MIB, f"F_{way}_TIME": 1.0}
+        return [finding_support.record(module, "/data", **counters)] * (size > 0)
+
+    records = moving("MPI-IO", f"COLL_{way}S", 64) + moving("POSIX", f"{way}S", beneath)
+    result = summary(finding_support.write_log(LOG, *records))
+    assert result["files"][0][f"bytes_{done.lower()}"] == 64 * MIB
+    told = [note["text"] for note in result["notes"] if note["kind"] == "less-beneath"]
+    assert ["64.0 MiB" in text for text in told] == [True] * (beneath < 64)

@@ -8,7 +8,9 @@
 #include <string.h>
 
 #define LARGE_PIPE_SHARE 0.1
-#define LONG_PRINTING 0.05 /* seconds */
+#define LONG_PRINTING 0.05      /* seconds */
+#define LARGE_SHORTFALL 1048576 /* bytes */
+#define NEARLY_ALL 0.9
 
 static void note_pauses(struct weir_study *study)
 {
@@ -170,6 +172,21 @@ static void note_layers(struct weir_study *study)
                         "of DAOS's and the other layers', and may be too low.");
 }
 
+static void note_less_beneath(struct weir_study *study)
+{
+    const struct weir_summary_layer *layers = study->layers;
+    if (!layers[WEIR_LAYER_MPIIO].name || layers[WEIR_LAYER_DFS].name ||
+        layers[WEIR_LAYER_DAOS].name)
+        return;
+    double asked = (double)weir_both_ways(layers[WEIR_LAYER_MPIIO].bytes);
+    double beneath = (double)weir_both_ways(layers[WEIR_LAYER_POSIX].bytes);
+    if (beneath >= 0 && asked - beneath > LARGE_SHORTFALL && beneath < asked * NEARLY_ALL)
+        weir_study_note(study, "less-beneath",
+                        "MPI-IO moved %s but POSIX only %s. Either MPI merged ranks' requests for "
+                        "the same bytes, or the log lacks some of the calls beneath it.",
+                        weir_format_bytes(asked).text, weir_format_bytes(beneath).text);
+}
+
 static void note_source(struct weir_study *study)
 {
     enum weir_trailer_state trailer = weir_origin_trailer(study->log);
@@ -204,5 +221,6 @@ void weir_study_caveats(struct weir_study *study)
     note_trace(study);
     note_pipes(study);
     note_layers(study);
+    note_less_beneath(study);
     note_source(study);
 }
