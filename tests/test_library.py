@@ -84,10 +84,10 @@ def test_the_reading_commands_need_only_the_public_library(prefix):
     for folder in ("cli", "json", "base"):
         shutil.copytree(REPO / "src" / folder, folder)
     shutil.copy(BUILD / "generated/commands.h", ".")
-    stems = ["summary*", "show*", "dump*", "command", "terminal"]
+    stems = ["summary*", "show*", "dump*", "command"]
     sources = [path for stem in stems for path in Path("cli").glob(f"{stem}.c")]
     sources += [f"json/{stem}.c" for stem in ("summary", "table", "values")]
-    sources += [f"base/{stem}.c" for stem in ("error", "index", "vector")]
+    sources += [f"base/{stem}.c" for stem in ("error", "index", "terminal", "vector")]
     options = [
         "-D_GNU_SOURCE",
         '-DWEIR_VERSION="any"',

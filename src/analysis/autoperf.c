@@ -1,6 +1,6 @@
 /* Adds up AutoPerf's records, in which each rank has a group of counters for each MPI function. */
-#include "analysis/amount.h"
 #include "analysis/call_totals.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Adds up the rows of the modules that count calls. */
 #include "analysis/call_totals.h"
 
-#include "analysis/amount.h"
 #include "analysis/topic.h"
+#include "base/amount.h"
 #include "base/error.h"
 #include "weir/format.h"
 

@@ -1,7 +1,7 @@
 /* Finds the MPI and OpenSHMEM calls that cost most, by site. Those on files are I/O's. */
-#include "analysis/amount.h"
 #include "analysis/scan.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "base/error.h"
 #include "model/api.h"
 #include "weir/format.h"

@@ -1,6 +1,6 @@
 /* Notes on how to read the figures: folded detail, waits on pipes, and the limits of the log. */
-#include "analysis/amount.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "weir/format.h"
 #include "weir/trace.h"
 

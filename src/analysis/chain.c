@@ -1,7 +1,7 @@
 /* Finds the heaviest chain of spans, by taking them in order of ending. */
 #include "analysis/chain.h"
 
-#include "analysis/amount.h"
+#include "base/amount.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Finds the costliest files in bounded memory. A file's records are scattered over ranks and
  * layers, so each candidate has a running total. When there are too many, the cheaper half is
  * dropped, and a second pass makes the totals of the survivors exact. */
-#include "analysis/amount.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "base/error.h"
 #include "weir/format.h"
 

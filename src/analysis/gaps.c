@@ -1,6 +1,6 @@
 /* Notes on I/O that happened, or may have, and is not in the figures. */
-#include "analysis/amount.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "model/job.h"
 #include "weir/format.h"
 

@@ -1,8 +1,8 @@
 /* Reads the HINTSET and HINTS records, and the POSIX records of their files. */
 #include "analysis/hints.h"
 
-#include "analysis/amount.h"
 #include "analysis/scan.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <stdlib.h>

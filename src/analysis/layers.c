@@ -1,6 +1,6 @@
 /* The one pass over the records of files: totals for each layer, and the input of later steps. */
-#include "analysis/amount.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "weir/format.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Reads the process table. */
-#include "analysis/amount.h"
 #include "analysis/scan.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <math.h>

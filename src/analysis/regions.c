@@ -1,8 +1,8 @@
 /* Reads regions and arranges them, without recursion, since a log may nest names at will. */
 #include "analysis/regions.h"
 
-#include "analysis/amount.h"
 #include "analysis/scan.h"
+#include "base/amount.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/index.h"

@@ -1,7 +1,7 @@
 /* Finds a table's counters once, then copies them out of each row. */
 #include "analysis/scan.h"
 
-#include "analysis/amount.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The time in I/O of the slowest rank or process, and of the mean one. */
-#include "analysis/amount.h"
 #include "analysis/study.h"
+#include "base/amount.h"
 #include "weir/format.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The topic `comms`: each communicator, put together from its members' records. */
-#include "analysis/amount.h"
 #include "analysis/members.h"
 #include "analysis/scan.h"
 #include "analysis/topic.h"
+#include "base/amount.h"
 #include "base/error.h"
 #include "base/index.h"
 

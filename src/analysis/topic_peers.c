@@ -1,7 +1,7 @@
 /* The topic `peers`: the traffic from each rank to each other. */
-#include "analysis/amount.h"
 #include "analysis/scan.h"
 #include "analysis/topic.h"
+#include "base/amount.h"
 #include "base/error.h"
 #include "weir/format.h"
 

@@ -1,7 +1,7 @@
 /* The topic `processes`: the job's tree, with the branch that spent longest in I/O first. */
-#include "analysis/amount.h"
 #include "analysis/scan.h"
 #include "analysis/topic.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* The topic `regions`: the tree of the program's own timers, with their ranks compared. */
-#include "analysis/amount.h"
 #include "analysis/phrase.h"
 #include "analysis/regions.h"
 #include "analysis/topic.h"
+#include "base/amount.h"
 #include "weir/format.h"
 
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 /* What the files of the topic `types` share. */
 #pragma once
 
-#include "analysis/amount.h"
 #include "analysis/scan.h"
 #include "analysis/topic.h"
+#include "base/amount.h"
 
 #include <stdio.h>
 

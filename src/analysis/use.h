@@ -1,8 +1,8 @@
 /* One view of the records of all file layers, and the rule that counts nested layers once. */
 #pragma once
 
-#include "analysis/amount.h"
 #include "analysis/prose.h"
+#include "base/amount.h"
 #include "base/index.h"
 #include "weir/summary.h"
 

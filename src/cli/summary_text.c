@@ -1,5 +1,5 @@
 /* A summary as one screen of text. */
-#include "analysis/amount.h"
+#include "base/amount.h"
 #include "base/terminal.h"
 #include "cli/summary_views.h"
 #include "weir/format.h"

@@ -1,8 +1,8 @@
 /* Pairs the items and the findings of two runs. */
 #include "analysis/diff/comparison.h"
 
-#include "analysis/amount.h"
 #include "analysis/pattern.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <math.h>

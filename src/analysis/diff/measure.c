@@ -1,8 +1,8 @@
 /* Reduces one run to the items and totals that are compared. */
-#include "analysis/amount.h"
 #include "analysis/call_totals.h"
 #include "analysis/diff/comparison.h"
 #include "analysis/regions.h"
+#include "base/amount.h"
 #include "base/error.h"
 
 #include <math.h>
