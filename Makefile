@@ -1,4 +1,4 @@
-# A thin front for CMake. Only demo, test, fuzz, lint and format install packages.
+# A thin front for CMake. Only demo, test, fuzz, bench, lint and format install packages.
 BUILD ?= build
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 300
@@ -17,7 +17,7 @@ define build
 @MAKEFLAGS=--no-print-directory cmake --build $1 --parallel $(JOBS)
 endef
 
-.PHONY: all install demo test fuzz lint format docs clean lint-packages test-packages
+.PHONY: all install demo test fuzz bench lint format docs clean lint-packages test-packages
 .NOTPARALLEL:
 
 all:
@@ -39,6 +39,10 @@ test: test-packages lint
 fuzz: test-packages $(VENV)/ready
 	$(call build,$(BUILD)/strict,$(TEST_OPTIONS))
 	FUZZ_SECONDS=$(FUZZ_SECONDS) TEST_BUILD=$(BUILD)/strict $(VENV)/bin/pytest -s tests/test_fuzz.py
+
+bench: test-packages $(VENV)/ready
+	$(call build,$(BUILD)/strict,$(TEST_OPTIONS))
+	@set -f; $(VENV)/bin/python -B -m bench --build $(BUILD)/strict $(BENCH)
 
 lint: $(VENV)/ready
 	$(call build,$(BUILD)/strict,$(TEST_OPTIONS))
